@@ -1,0 +1,54 @@
+"""Numbers and equations, written as a teacher would write them."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def superscript(power: int) -> str:
+    return str(power).translate(_SUPERSCRIPTS)
+
+
+def format_number(value: float, digits: int = 4) -> str:
+    """Round to significant digits, but never inside the whole part: 0.0002, −5781, 218253696, 1.5×10⁻⁹."""
+    size = abs(value)
+    if not size < math.inf:
+        return "—" if math.isnan(value) else "∞" if value > 0 else "−∞"
+    text = f"{size:.{digits}g}"
+    if "e" in text:
+        mantissa, _, exponent = text.partition("e")
+        if 1 <= size < 1e10:
+            text = f"{size:.0f}"
+        else:
+            text = f"{mantissa}×10{superscript(int(exponent))}"
+    return "−" + text if value < 0 else text
+
+
+def power_names(degree: int, intercept: bool = True, variable: str = "x") -> list[str]:
+    """What each coefficient multiplies, in the engine's order: "" for the intercept, then x, x², …"""
+    powers = [variable + (superscript(power) if power > 1 else "") for power in range(1, degree + 1)]
+    return ["", *powers] if intercept else powers
+
+
+def format_sum(coefficients: Iterable[float], terms: Sequence[str], digits: int = 4) -> str:
+    """Write Σ coefficient·term in the order given, without zero terms, factors of 1 or "+ −"."""
+    text = ""
+    for coefficient, term in zip(coefficients, terms, strict=True):
+        if coefficient == 0:
+            continue
+        size = format_number(abs(coefficient), digits)
+        if size == "1" and term:
+            size = ""
+        elif term and ("×" in size or term.rstrip("⁰¹²³⁴⁵⁶⁷⁸⁹") not in ("x", "z")):
+            size += "·"
+        sign = "−" if coefficient < 0 else "+"
+        text += f" {sign} {size}{term}" if text else f"{sign.strip('+')}{size}{term}"
+    return text or "0"
+
+
+def format_polynomial(coefficients: Iterable[float], intercept: bool = True, digits: int = 4) -> str:
+    """Write coefficients in the engine's order as an equation, highest power first: y = 0.0002x − 1."""
+    rising = list(coefficients)
+    terms = power_names(len(rising) - intercept, intercept)
+    return "y = " + format_sum(rising[::-1], terms[::-1], digits)
