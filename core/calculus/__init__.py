@@ -1,0 +1,1 @@
+"""The derivative lesson's mathematics: secants, tangents, and steps along them."""

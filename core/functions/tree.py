@@ -1,0 +1,124 @@
+"""A formula as a tree. Everything after the parser works on these nodes, never on the typed text."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+CONSTANTS = {"pi": math.pi, "e": math.e}
+
+
+@dataclass(frozen=True)
+class Number:
+    value: Fraction
+
+
+@dataclass(frozen=True)
+class Name:
+    """A variable, or one of the CONSTANTS."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Negative:
+    operand: "Node"
+
+
+@dataclass(frozen=True)
+class Sum:
+    terms: tuple["Node", ...]
+
+
+@dataclass(frozen=True)
+class Product:
+    factors: tuple["Node", ...]
+
+
+@dataclass(frozen=True)
+class Quotient:
+    top: "Node"
+    bottom: "Node"
+
+
+@dataclass(frozen=True)
+class Power:
+    base: "Node"
+    exponent: "Node"
+
+
+@dataclass(frozen=True)
+class Call:
+    name: str
+    argument: "Node"
+
+
+Node = Number | Name | Negative | Sum | Product | Quotient | Power | Call
+
+
+def number(value: int | Fraction) -> Node:
+    """A number as it is written, with any minus sign outside."""
+    return Negative(Number(Fraction(-value))) if value < 0 else Number(Fraction(value))
+
+
+def product(factors: list[Node]) -> Node:
+    return Product(tuple(factors)) if len(factors) > 1 else factors[0] if factors else number(1)
+
+
+def children(node: Node) -> tuple[Node, ...]:
+    match node:
+        case Sum(parts) | Product(parts):
+            return parts
+        case Quotient(first, second) | Power(first, second):
+            return first, second
+        case Negative(inner) | Call(_, inner):
+            return (inner,)
+    return ()
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """The node and everything under it."""
+    pending = [node]
+    while pending:
+        yield (current := pending.pop())
+        pending += children(current)
+
+
+def substitute(node: Node, name: str, value: Node) -> Node:
+    """The tree with `value` in the place of one variable."""
+    parts = tuple(substitute(child, name, value) for child in children(node))
+    match node:
+        case Name() | Number():
+            return value if node == Name(name) else node
+        case Sum() | Product():
+            return type(node)(parts)
+        case Call():
+            return Call(node.name, *parts)
+    return type(node)(*parts)
+
+
+def size(node: Node) -> int:
+    return sum(1 for _ in walk(node))
+
+
+def is_constant(node: Node) -> bool:
+    return not any(isinstance(part, Name) and part.name not in CONSTANTS for part in walk(node))
+
+
+def exact_value(node: Node) -> Fraction | None:
+    """The value of plain arithmetic on numbers, such as the exponent in x^(2/3); otherwise None."""
+    if isinstance(node, Number):
+        return node.value
+    if isinstance(node, Name | Power | Call):
+        return None
+    parts = [value for child in children(node) if (value := exact_value(child)) is not None]
+    if len(parts) < len(children(node)):
+        return None
+    match node:
+        case Negative():
+            return -parts[0]
+        case Sum():
+            return sum(parts, Fraction(0))
+        case Product():
+            return math.prod(parts, start=Fraction(1))
+    return parts[0] / parts[1] if parts[1] else None

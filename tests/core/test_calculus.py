@@ -1,0 +1,112 @@
+"""Secants, curves, worked algebra and steps along the tangent."""
+
+import math
+
+import numpy as np
+import pytest
+
+from core import parse_function
+from core.calculus.algebra import work_secant
+from core.calculus.curves import sample_curve
+from core.calculus.reasons import why_no_derivative
+from core.calculus.secants import round_grid, secant_errors, secant_slopes, shrinking_steps
+from core.calculus.stepping import follow_tangents, walk_downhill
+from core.functions import Shape, Slope
+
+
+def test_the_secant_of_a_square_is_2x_plus_h():
+    x, h = round_grid(-3, 3, 60)[:, None], np.concatenate([shrinking_steps(2), -shrinking_steps(2)])
+    np.testing.assert_allclose(secant_slopes(parse_function("x²"), x, h), 2 * x + h, atol=1e-11)
+
+
+def test_grids_hold_round_numbers():
+    assert {0.0, 0.3, -3.0, 3.0} <= set(round_grid(-3, 3, 60).tolist())
+    assert round_grid(1001, 1010, 5).tolist() == [1002, 1004, 1006, 1008, 1010]
+    steps = shrinking_steps(2).tolist()
+    assert (steps[:3], steps[-1]) == ([2, 1.5, 1], 0.001)
+    assert steps == sorted(set(steps), reverse=True)
+
+
+def test_rounding_takes_over_when_h_is_too_small():
+    h, errors = secant_errors(parse_function("e^x"), 1.0, math.e)
+    assert 1e-10 < h[errors.argmin()] < 1e-7
+    assert errors[-1] > 1
+
+
+@pytest.mark.parametrize(
+    ("text", "breaks"),
+    [
+        ("1/x", [0]),
+        ("1/(x-0.123)²", [0.123]),
+        ("1/(x²-2x+1)", [1]),
+        ("ln|x-0.123|", [0.123]),
+        ("tan x", [-math.pi / 2, math.pi / 2]),
+        ("floor(x/2)", [-2, 0, 2]),
+        ("x + 0.2sign(x-1.001)", [1.001]),
+        ("∛x", []),
+        ("|x|", []),
+        ("tanh(500x)/(1+x²)", []),
+        ("e^(x^4)/(1+x²)", []),
+    ],
+)
+def test_curves_break_where_the_function_does_and_nowhere_else(text, breaks):
+    curve = sample_curve(parse_function(text), -3, 3.1)
+    assert np.unique(curve.x[np.isnan(curve.y)].round(5)) == pytest.approx(breaks, abs=1e-5)
+
+
+def test_a_curve_reaches_the_end_of_its_domain():
+    curve = sample_curve(parse_function("√(2-x²)"), -3, 3)
+    assert np.nanmin(curve.y) < 1e-6
+
+
+def test_a_pole_does_not_flatten_the_view_but_a_steep_curve_is_shown_whole():
+    assert 2 < sample_curve(parse_function("1/x"), -3, 3).high < 6
+    assert sample_curve(parse_function("e^x/(1+x²)"), -3, 9).high == pytest.approx(math.exp(9) / 82)
+
+
+@pytest.mark.parametrize(
+    ("text", "slope", "limit"),
+    [
+        ("x²", "2 x + h", "2 x"),
+        ("x³", "3 x^{2} + 3 x h + h^{2}", "3 x^{2}"),
+        ("4.9t²", "9.8 t + 4.9 h", "9.8 t"),
+        ("(x+1)(x-3)/2", r"x - 1 + \frac{h}{2}", "x - 1"),
+        ("πx²", r"2 \pi  x + \pi  h", r"2 \pi  x"),
+        ("5", "0", "0"),
+    ],
+)
+def test_worked_algebra(text, slope, limit):
+    working = work_secant(parse_function(text))
+    assert (working.slope, working.limit) == (slope, limit)
+
+
+@pytest.mark.parametrize("text", ["sin x", "x²/x", "(x+1)^999", "((((x+1)^6)^6)^6)^6", "2^x", "(1e99x+1)^6"])
+def test_no_algebra_for_other_functions(text):
+    assert work_secant(parse_function(text)) is None
+
+
+def test_every_shape_but_smooth_has_its_own_reason():
+    reasons = [why_no_derivative(Slope(shape, 0, -1, 1)) for shape in Shape]
+    assert reasons[0] is None
+    assert len({str(reason) for reason in reasons}) == len(Shape)
+    assert "−1 from the left but 1 from the right" in str(reasons[1])
+
+
+@pytest.mark.parametrize("t", [1, 0.25, 0.1])
+def test_following_the_tangent_of_a_fall_lags_by_half_a_t_times_the_time(t):
+    walk = follow_tangents(parse_function("½·9.8x²"), 0, 4, t)
+    assert len(walk.x) == round(4 / t) + 1
+    np.testing.assert_allclose(4.9 * walk.x**2 - walk.y, 4.9 * t * walk.x, atol=1e-12)
+
+
+def test_downhill_on_a_square_is_a_geometric_sequence():
+    rates = np.array([0.1, 0.5, 0.9, 1.1])
+    for t, walk in zip(rates, walk_downhill(parse_function("x²"), 2, rates, 20), strict=True):
+        np.testing.assert_allclose(walk.x, 2 * (1 - 2 * t) ** np.arange(21), atol=1e-9)
+
+
+def test_walks_stop_where_there_is_no_slope():
+    walk = follow_tangents(parse_function("|x|"), -0.3, 1, 0.1)
+    assert (walk.x[-1], walk.obstacle.shape) == (0, Shape.CORNER)
+    (walk,) = walk_downhill(parse_function("ln x"), 1, np.array([2.0]), 10)
+    assert (walk.x.tolist(), walk.obstacle.shape) == ([1, -1], Shape.OUTSIDE)
