@@ -1,0 +1,29 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint
+
+run: .venv/app-installed
+	$(BIN)/python launcher.py $(ARGS)
+
+test: lint
+	@command -v chromium chromium-browser google-chrome >/dev/null || $(BIN)/playwright install chromium \
+		|| echo "*** No Chromium could be installed: the browser tests will be skipped. ***"
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/tools-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+$(BIN)/python:
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Descent Lab needs Python 3.11 or newer.")'
+	$(PYTHON) -m venv .venv
+
+.venv/app-installed: requirements.txt | $(BIN)/python
+	$(BIN)/python -m pip install -r requirements.txt
+	touch $@
+
+.venv/tools-installed: pyproject.toml .venv/app-installed
+	$(BIN)/python -m pip install -e ".[dev]"
+	touch $@

@@ -1,0 +1,44 @@
+"""Residuals: the best line is the one with the least sum of squares."""
+
+import streamlit as st
+
+from core import Message
+from ui import controls, data, player, shell
+from ui.data.choice import unedited_data
+from ui.figures.data import DataView
+from ui.residuals import editing
+from ui.residuals.guess import Guess
+from ui.residuals.scene import build_scene
+from ui.residuals.settings import HANDLES, MEANS, SHAPE
+from ui.residuals.working import means_sentence, show_working
+from ui.translation import tr
+
+with shell.enter(Message("Which line makes the squares smallest?")):
+    data.picker()
+
+dataset = data.current_data()
+one_column = dataset.x.ndim == 1
+with controls.bar():
+    shape = controls.segments(
+        SHAPE, tr("Residuals as"), {"segments": tr("Segments"), "squares": tr("Squares")}
+    )
+    controls.integer(data.DEGREE, tr("Degree"), width=140, disabled=not one_column)
+    means = controls.toggle(MEANS, tr("Show the means"), disabled=not one_column) and one_column
+    st.space("stretch")
+    st.button(tr("Undo"), icon=":material/undo:", on_click=editing.undo, disabled=not editing.can_undo())
+    st.button(tr("Start over"), on_click=editing.start_over, type="tertiary")
+
+fit = data.current_regression().fit
+view = DataView(dataset, fit.degree, most=500, framing=unedited_data())
+guess = Guess(view, HANDLES.get(), fit.intercept)
+player.show(build_scene(guess, fit, shape, means), "residuals", lambda event: editing.handle(event, guess))
+
+if means:
+    st.markdown(means_sentence(dataset, fit))
+elif one_column:
+    st.caption(
+        tr(
+            "Drag the orange rings to move your line. Drag a point, click to add one, or double-click to remove it."
+        )
+    )
+show_working(guess, fit)

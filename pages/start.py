@@ -1,0 +1,6 @@
+"""The start page."""
+
+from core import Message
+from ui import shell
+
+shell.enter(Message("How does a line learn?"))

@@ -1,0 +1,37 @@
+import json
+from pathlib import Path
+
+import plotly.graph_objects as go
+import pytest
+from streamlit.testing.v1 import AppTest
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def open_page():
+    """Runs a page without a browser, with these settings. A traceback fails."""
+
+    def run(name, settings=None):
+        app = AppTest.from_file(str(ROOT / "streamlit_app.py"), default_timeout=120)
+        app.session_state["settings"] = dict(settings or {})
+        app.switch_page(f"pages/{name}.py").run()
+        assert not app.exception
+        return app
+
+    return run
+
+
+@pytest.fixture
+def scenes():
+    """The scenes that a page sent to its players, each figure checked against Plotly's schema."""
+
+    def read(app):
+        sent = [json.loads(element.proto.json) for element in app.get("bidi_component")]
+        found = [json.loads(data["scene"]) for data in sent if "scene" in data]
+        for scene in found:
+            for panel in scene["panels"]:
+                go.Figure(json.loads(panel["figure"]))
+        return found
+
+    return read

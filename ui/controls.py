@@ -1,0 +1,115 @@
+"""Streamlit widgets that show and change a setting. Each returns the setting's value.
+
+Extra keywords go to the widget. `then` runs after the visitor has changed the value.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from core import InputError, Message
+from ui.settings import Flag, Integer, Number, OptionalNumber, Setting, Text
+from ui.translation import tr_markdown
+
+T = TypeVar("T")
+Then = Callable[[], None] | None
+
+
+def guarded(action: Callable[[], None]) -> Callable[[], None]:
+    """A callback whose InputError is shown by the run that follows it."""
+
+    def run() -> None:
+        try:
+            action()
+        except InputError as error:
+            st.session_state["refusal"] = error.message
+
+    return run
+
+
+def show_refusal() -> None:
+    refusal: Message | None = st.session_state.pop("refusal", None)
+    if refusal is not None:
+        st.toast(tr_markdown(refusal), icon=":material/error:", duration="long")
+
+
+def bound(name: str, shown: object, changed: Callable[[Any], None]) -> dict[str, Any]:
+    """The key and callback of a widget whose value is kept elsewhere."""
+    key = f"widget-{name}"
+    if key not in st.session_state or st.session_state[key] != shown:
+        st.session_state[key] = shown
+    return {"key": key, "on_change": guarded(lambda: changed(st.session_state[key]))}
+
+
+def _to(setting: Setting[Any], shown: object, then: Then) -> dict[str, Any]:
+    def changed(value: object) -> None:
+        setting.set(value)
+        if then:
+            then()
+
+    return bound(setting.id, shown, changed)
+
+
+def _offered(setting: Setting[T], labels: Mapping[T, str]) -> T:
+    """The setting's value, or the first option where today's options do not include it."""
+    return setting.get() if setting.get() in labels else next(iter(labels))
+
+
+def select(setting: Setting[T], label: str, labels: Mapping[T, str], then: Then = None, **look: Any) -> T:
+    value = _offered(setting, labels)
+    binding = _to(setting, value, then)
+    st.selectbox(label, list(labels), format_func=labels.__getitem__, filter_mode=None, **binding, **look)
+    return value
+
+
+def segments(setting: Setting[T], label: str, labels: Mapping[T, str], then: Then = None, **look: Any) -> T:
+    value = _offered(setting, labels)
+    binding = _to(setting, value, then)
+    st.segmented_control(
+        label, list(labels), format_func=labels.__getitem__, required=True, **binding, **look
+    )
+    return value
+
+
+def toggle(setting: Flag, label: str, then: Then = None, **look: Any) -> bool:
+    st.toggle(label, **_to(setting, setting.get(), then), **look)
+    return setting.get()
+
+
+def slider(setting: Integer, label: str, then: Then = None, **look: Any) -> int:
+    st.slider(label, setting.low, setting.high, **_to(setting, setting.get(), then), **look)
+    return setting.get()
+
+
+def integer(setting: Integer, label: str, then: Then = None, **look: Any) -> int:
+    st.number_input(label, setting.low, setting.high, **_to(setting, setting.get(), then), **look)
+    return setting.get()
+
+
+def number(setting: Number, label: str, then: Then = None, **look: Any) -> float:
+    binding = _to(setting, float(setting.get()), then)
+    st.number_input(label, float(setting.low), float(setting.high), format="%g", **binding, **look)
+    return setting.get()
+
+
+def optional_number(setting: OptionalNumber, label: str, then: Then = None, **look: Any) -> float | None:
+    value = setting.get()
+    binding = _to(setting, None if value is None else float(value), then)
+    st.number_input(label, float(setting.low), float(setting.high), None, format="%g", **binding, **look)
+    return value
+
+
+def text(setting: Text, label: str, then: Then = None, **look: Any) -> str:
+    st.text_input(label, **_to(setting, setting.get(), then), **look)
+    return setting.get()
+
+
+def bar() -> Any:
+    """The row of controls above a page's figures."""
+    return st.container(horizontal=True, vertical_alignment="bottom", key="controls")
+
+
+def fold(label: str, name: str) -> Any:
+    """An expander whose content need only be computed while its `.open` is true."""
+    return st.expander(label, key=f"fold-{name}", on_change="rerun")

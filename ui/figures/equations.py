@@ -1,0 +1,43 @@
+"""A model's equation and the names of its parameters."""
+
+from collections.abc import Iterable
+
+from core import Fit
+from core.formatting import format_number, format_polynomial, format_sum, power_names
+from ui.data.dataset import Dataset
+from ui.translation import tr
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def subscript(index: int) -> str:
+    return str(index).translate(_SUBSCRIPTS)
+
+
+def parameter_names(fit: Fit) -> list[str]:
+    """b and a for the line y = ax + b; otherwise θ₀, θ₁, … by power or column."""
+    count = len(fit.coefficients)
+    if count - fit.intercept == 1:
+        return ["b", "a"] if fit.intercept else ["a"]
+    return [f"θ{subscript(index + (not fit.intercept))}" for index in range(count)]
+
+
+def term_names(dataset: Dataset, fit: Fit, variable: str = "x") -> list[str]:
+    """What each parameter multiplies: "" for the intercept, then powers or numbered columns."""
+    if dataset.x.ndim == 1:
+        return power_names(fit.degree, fit.intercept, variable)
+    columns = [variable + subscript(index + 1) for index in range(dataset.x.shape[1])]
+    return ["", *columns] if fit.intercept else columns
+
+
+def equation(dataset: Dataset, fit: Fit, coefficients: Iterable[float], digits: int = 4) -> str:
+    if dataset.x.ndim == 1:
+        return format_polynomial(coefficients, fit.intercept, digits)
+    return "y = " + format_sum(coefficients, term_names(dataset, fit), digits)
+
+
+def r_squared(fit: Fit) -> str:
+    if fit.r_squared is None:
+        return tr("R² is undefined: y never changes")
+    value = format_number(fit.r_squared)
+    return f"R² = {value}" if fit.centred else tr("R² = {value} (uncentred)", value=value)

@@ -1,0 +1,77 @@
+"""Puts the player on a Streamlit page and passes on what the pointer did."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import streamlit as st
+from streamlit.components.v1 import declare_component
+
+from ui.controls import guarded
+
+from .payload import encode
+from .scene import Scene
+
+WEB = Path(__file__).parent / "web"
+_MODULES = ["values", "shapes", "follow", "pointer", "panel", "clock", "transport", "dials", "keys", "player"]
+
+
+@dataclass(frozen=True)
+class Event:
+    """A "click" on a panel, a "drag" or "remove" of one of a mark's dots, or a "dial" that was let go."""
+
+    type: str
+    name: str
+    index: int = 0
+    x: float = 0
+    y: float = 0
+    # True for the first event of a drag, so that a whole drag can be undone as one.
+    first: bool = False
+
+
+def show(scene: Scene, key: str, on_event: Callable[[Event], None] | None = None) -> None:
+    """`on_event` runs before the next script run, like a widget's callback."""
+    key = f"player-{key}"
+
+    def receive() -> None:
+        for event in st.session_state[key]["batch"]["events"]:
+            if on_event:
+                on_event(Event(**event))
+
+    # Both registries belong to the running server, so they are filled on use and not at import.
+    plotly = declare_component("plotly", path=plotly_folder())
+    mount = st.components.v2.component(
+        "descent_lab_player", js=script("streamlit"), css=stylesheet(), isolate_styles=False
+    )
+    batch = st.session_state.get(key, {}).get("batch") or {}
+    data = {
+        "scene": encode(scene),
+        "plotly": f"component/{plotly.name}/plotly.min.js",
+        "answers": batch.get("id"),
+        "listens": on_event is not None,
+    }
+    mount(key=key, data=data, on_batch_change=guarded(receive))
+
+
+@cache
+def plotly_folder() -> Path:
+    """Where the installed Plotly keeps plotly.js and its sample data."""
+    spec = find_spec("plotly")
+    if spec is None or spec.origin is None:
+        raise ModuleNotFoundError("plotly")
+    return Path(spec.origin).parent / "package_data"
+
+
+@cache
+def script(entry: str) -> str:
+    """The player's modules and one entry point as a single module, since Streamlit takes only one."""
+    source = "\n".join((WEB / f"{name}.js").read_text(encoding="utf-8") for name in [*_MODULES, entry])
+    return re.sub(r"^import .*\n|^ *//.*\n|^ +", "", source, flags=re.MULTILINE)
+
+
+@cache
+def stylesheet() -> str:
+    return (WEB / "player.css").read_text(encoding="utf-8")

@@ -1,0 +1,179 @@
+// One panel: a still Plotly figure, with the moving marks in a transparent layer above it.
+import { followDrag } from "./follow.js";
+import { followPointer } from "./pointer.js";
+import { createShape, drawShape, svgElement } from "./shapes.js";
+
+const PLOTLY_CONFIG = { displayModeBar: false, doubleClick: false, showTips: false, scrollZoom: "gl3d" };
+
+export class Panel {
+  constructor(player) {
+    this.player = player;
+    this.element = document.createElement("figure");
+    this.element.innerHTML = `<figcaption></figcaption><div class="dl-area"><div class="dl-plot" role="img"></div>
+      <button type="button" class="dl-unzoom" hidden></button></div>`;
+    [this.heading, this.area] = this.element.children;
+    [this.plot, this.unzoom] = this.area.children;
+    this.layer = this.area.appendChild(svgElement("svg", { class: "dl-marks", "aria-hidden": true }));
+    this.unzoom.onclick = () => this.drawFigure();
+    followPointer(this, player);
+    this.area.addEventListener("pointerdown", () => this.holdWhileTurning(), true);
+  }
+
+  load(spec, words) {
+    this.spec = spec;
+    this.element.style.flexGrow = spec.weight;
+    this.heading.innerHTML = spec.heading;
+    this.plot.setAttribute("aria-label", spec.description);
+    this.unzoom.textContent = words.unzoom;
+    this.shapes = null;
+  }
+
+  // Redraws the Plotly figure only if it, its size or the theme has changed.
+  async refresh(look, size) {
+    if (JSON.stringify(look) !== JSON.stringify(this.look)) this.shapes = null;
+    Object.assign(this, { look, size });
+    const solidMarks = this.spec.marks.filter((mark) => "z" in mark.channels).map((mark) => mark.style);
+    const drawn = this.spec.figure + JSON.stringify([look, size, solidMarks]);
+    if (drawn === this.drawn || !size.width) return;
+    this.drawn = drawn;
+    await this.drawFigure();
+  }
+
+  async drawFigure() {
+    const { data, layout } = JSON.parse(this.spec.figure);
+    const { scale, font, ink } = this.look;
+    const Plotly = this.player.Plotly;
+    if (this.solid !== undefined && this.solid !== "scene" in layout) Plotly.purge(this.plot);
+    this.solid = "scene" in layout;
+    Object.assign(layout, this.size, { font: { family: font, color: ink, size: 13 * scale } });
+    for (const side of "lrtb") if (layout.margin) layout.margin[side] *= scale;
+    for (const trace of data) {
+      if (trace.line?.width) trace.line.width *= scale;
+      if (typeof trace.marker?.size === "number") trace.marker.size *= scale;
+    }
+    const usesPointer = Object.keys(this.spec.scrub).length || this.spec.marks.some((mark) => mark.drag);
+    if (!this.solid && (usesPointer || matchMedia("(pointer: coarse)").matches)) layout.dragmode = false;
+    if (this.solid) {
+      this.firstMarkTrace = data.length;
+      data.push(...this.spec.marks.map((mark) => solidTrace(mark, scale)));
+      this.solidDrawn = null;
+    }
+    await Plotly.react(this.plot, data, layout, PLOTLY_CONFIG);
+    this.plot.removeAllListeners("plotly_relayout");
+    this.plot.on("plotly_relayout", () => {
+      this.unzoom.hidden = this.solid;
+      this.align();
+    });
+    this.unzoom.hidden = true;
+    this.align();
+  }
+
+  align() {
+    this.view = null;
+    this.layer.style.display = this.solid ? "none" : "";
+    if (!this.solid) {
+      const { xaxis, yaxis } = this.plot._fullLayout;
+      const [width, height] = [xaxis._length, yaxis._length];
+      this.view = { width, height, scale: this.look.scale, x: toPixels(xaxis), y: toPixels(yaxis), xaxis, yaxis };
+      this.layer.style.cssText = `left:${xaxis._offset}px;top:${yaxis._offset}px;width:${width}px;height:${height}px`;
+    }
+    this.player.redraw();
+  }
+
+  draw(values, at, previewing, drag) {
+    const marks = this.spec.marks;
+    const showsPreview = previewing && marks.some((mark) => mark.preview);
+    const isShown = (mark) => Boolean(mark.preview) === showsPreview;
+    this.channels = marks.map((mark) => (isShown(mark) ? values.channels(mark, at) : { x: [], y: [], z: [] }));
+    if (this.solid) return this.drawSolid(values, JSON.stringify([at, showsPreview]));
+    if (!this.view) return;
+    if (drag) followDrag(marks, this.channels, drag);
+    if (!this.shapes) {
+      this.shapes = marks.map((mark) => createShape(mark, this.look));
+      this.layer.replaceChildren(...this.shapes);
+    }
+    marks.forEach((mark, i) => {
+      const text = typeof mark.text === "number" ? values.text(mark.text, at) : mark.text;
+      drawShape(this.shapes[i], mark, this.channels[i], this.view, text);
+    });
+  }
+
+  // In 3D the marks are Plotly's own traces. Restyling one during a turn would snap the camera back.
+  drawSolid(values, state) {
+    const unchanged = this.solidDrawn?.values === values && this.solidDrawn.state === state;
+    if (unchanged || this.turning || !this.channels.length || !this.plot.data) return;
+    this.solidDrawn = { values, state };
+    const along = (axis) =>
+      this.channels.map((channels) => Array.from(channels[axis].slice(0, (channels.upto?.[0] ?? Infinity) + 1)));
+    const traces = this.channels.map((_, i) => this.firstMarkTrace + i);
+    this.player.Plotly.restyle(this.plot, { x: along("x"), y: along("y"), z: along("z") }, traces);
+  }
+
+  holdWhileTurning() {
+    if (!this.solid) return;
+    this.turning = true;
+    const turn = new AbortController();
+    const release = () => {
+      turn.abort();
+      // Plotly records the camera on the mouse event that follows this one.
+      setTimeout(() => {
+        this.turning = false;
+        this.player.redraw();
+      }, 50);
+    };
+    window.addEventListener("pointerup", release, turn);
+    window.addEventListener("pointercancel", release, turn);
+  }
+
+  pixelOf({ clientX, clientY }) {
+    const box = this.layer.getBoundingClientRect();
+    return [clientX - box.left, clientY - box.top];
+  }
+
+  contains(event) {
+    const [x, y] = this.pixelOf(event);
+    return x >= 0 && x <= this.view.width && y >= 0 && y <= this.view.height;
+  }
+
+  pointOf(event) {
+    const [x, y] = this.pixelOf(event);
+    const { xaxis, yaxis, width, height } = this.view;
+    return { x: xaxis.p2c(Math.max(0, Math.min(x, width))), y: yaxis.p2c(Math.max(0, Math.min(y, height))) };
+  }
+
+  dotNear([x, y], reach) {
+    let nearest = null;
+    this.spec.marks.forEach((mark, m) => {
+      if (!mark.drag) return;
+      const dots = this.channels[m];
+      dots.x.forEach((_, index) => {
+        const distance = Math.hypot(this.view.x(dots.x[index]) - x, this.view.y(dots.y[index]) - y);
+        const gap = distance - (mark.style.size * this.view.scale) / 2;
+        if (!(gap <= reach)) return;
+        reach = gap;
+        nearest = { name: mark.id, index, axes: mark.drag, rewinds: mark.rewinds };
+      });
+    });
+    return nearest;
+  }
+
+  remove() {
+    this.player.Plotly.purge(this.plot);
+    this.element.remove();
+  }
+}
+
+function toPixels(axis) {
+  const origin = axis.r2l(axis.range[0]);
+  const start = axis._id[0] === "x" ? 0 : axis._length;
+  if (axis.type === "log") return (value) => start + axis._m * (Math.log10(value) - origin);
+  return (value) => start + axis._m * (value - origin);
+}
+
+function solidTrace({ kind, style }, scale) {
+  const { color, width, dash, size, symbol, opacity } = style;
+  const look = kind === "dots"
+    ? { mode: "markers", marker: { color, symbol, size: 0.55 * size * scale } }
+    : { mode: "lines", line: { color, dash, width: 2 * width * scale } };
+  return { type: "scatter3d", x: [], y: [], z: [], hoverinfo: "skip", opacity, ...look };
+}

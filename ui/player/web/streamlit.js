@@ -1,0 +1,69 @@
+// Connects the player to Streamlit, which calls the default export again whenever the data or theme changes.
+import { Player } from "./player.js";
+
+const PATIENCE_MS = 5000;
+
+// One batch of events is in flight at a time, so a fast drag never builds a queue on the server.
+class Outbox {
+  queue = [];
+  inFlight = null;
+
+  get waiting() {
+    return this.inFlight !== null || this.queue.length > 0;
+  }
+
+  send(event) {
+    if (!this.post) return;
+    const last = this.queue.at(-1);
+    const replaces = last?.type === event.type && last.name === event.name
+      && (event.type === "dial" || (event.type === "drag" && !event.first));
+    if (replaces) this.queue[this.queue.length - 1] = { ...event, first: last.first };
+    else this.queue.push(event);
+    queueMicrotask(() => this.flush());
+  }
+
+  answered(id) {
+    if (id !== this.inFlight) return;
+    clearTimeout(this.timer);
+    this.inFlight = null;
+    this.flush();
+  }
+
+  flush() {
+    if (this.inFlight !== null || !this.queue.length) return;
+    const id = (this.inFlight = Math.random().toString(36));
+    this.timer = setTimeout(() => this.answered(id), PATIENCE_MS);
+    this.post?.({ id, events: this.queue.splice(0) });
+  }
+}
+
+let plotlyLoaded;
+
+// We keep our own reference, because st.plotly_chart replaces window.Plotly.
+function loadPlotly(address) {
+  plotlyLoaded ??= new Promise((resolve, reject) => {
+    const script = Object.assign(document.createElement("script"), { src: address });
+    script.onload = () => resolve(window.Plotly);
+    script.onerror = () => {
+      plotlyLoaded = undefined;
+      reject(new Error(`Could not load ${address}`));
+    };
+    document.head.append(script);
+  });
+  return plotlyLoaded;
+}
+
+const mounted = new WeakMap();
+
+export default async function ({ parentElement, data, setStateValue }) {
+  const Plotly = await loadPlotly(data.plotly);
+  if (!mounted.has(parentElement)) mounted.set(parentElement, new Player(parentElement, Plotly, new Outbox()));
+  const player = mounted.get(parentElement);
+  player.outbox.post = data.listens ? (batch) => setStateValue("batch", batch) : null;
+  player.outbox.answered(data.answers);
+  await player.show(data.scene);
+  // Streamlit also cleans up after a call that a newer one overtook, while the player is still on the page.
+  return () => setTimeout(() => {
+    if (!parentElement.isConnected && mounted.delete(parentElement)) player.destroy();
+  });
+}

@@ -1,0 +1,1 @@
+"""The residuals page: my line against the best one."""

@@ -1,0 +1,40 @@
+"""The visitor's own line."""
+
+import numpy as np
+
+from ui.figures.data import Array, DataView
+
+# Outside the data, so that a handle never hides a point.
+HANDLE_PLACES = (0.03, 0.97)
+
+
+class Guess:
+    """The line through two handles. Over several columns there are no handles, and it predicts mean(y)."""
+
+    def __init__(self, view: DataView, shares: list[float], intercept: bool) -> None:
+        self.view = view
+        self.x = np.interp(HANDLE_PLACES, (0, 1), view.x_span)
+        low, high = view.y_span
+        self.y = low + (high - low) * np.array(shares, dtype=float)
+        self.fixed_handle = None
+        if not intercept:
+            # A line with no intercept is pinned to the origin, or it could beat the "best possible".
+            self.fixed_handle = int(np.argmin(np.abs(self.x)))
+            self.x[self.fixed_handle] = self.y[self.fixed_handle] = 0
+        self.slope = (self.y[1] - self.y[0]) / (self.x[1] - self.x[0])
+        self.level = float(view.dataset.y.mean()) if intercept and not view.has_curve else 0.0
+        self.intercept = intercept
+
+    def predict(self, x: Array) -> Array:
+        if self.view.has_curve:
+            return np.asarray(self.y[0] + self.slope * (x - self.x[0]))
+        return np.full(len(x), self.level)
+
+    def coefficients(self, count: int) -> Array:
+        """In the order of a fit that has this many."""
+        own = [self.y[0] - self.slope * self.x[0], self.slope] if self.view.has_curve else [self.level]
+        return np.array([*own[not self.intercept :], *[0.0] * count][:count])
+
+    def share_of(self, height: float) -> float:
+        low, high = self.view.y_span
+        return round((height - low) / (high - low), 4)
