@@ -1,0 +1,82 @@
+"""Reading a CSV into float64 columns, against pandas.read_csv: python -m benchmarks.tables [millions of rows]."""
+
+import io
+import sys
+import time
+import tracemalloc
+from collections.abc import Callable, Iterator
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+
+from core import read_table
+from core.tables import choose_points
+
+MILLION = 1_000_000
+
+
+def write(**columns: object) -> bytes:
+    sink = io.BytesIO()
+    pyarrow.csv.write_csv(pa.table(columns), sink, pyarrow.csv.WriteOptions(quoting_style="none"))
+    return sink.getvalue()
+
+
+def files(rows: int) -> Iterator[tuple[str, bytes, dict[str, object]]]:
+    """A name, the bytes, and what pandas must be told in order to read them."""
+    random = np.random.default_rng(0)
+    x, y = random.normal(50, 20, (2, rows))
+    short = write(x=x.round(4), y=y.round(4))
+    yield "2 columns, 4 decimals", short, {}
+    yield "2 columns, 17 digits", write(x=x, y=y), {}
+    if rows <= MILLION:
+        yield "Chinese names", short.replace(b'"x","y"', "身高,體重".encode(), 1), {}
+        labels = pa.array(["north", "south", "east"]).take(random.integers(3, size=rows))
+        yield (
+            "5 columns, one of text",
+            write(x=x.round(4), y=y.round(4), a=x.round(), b=y.round(), c=labels),
+            {},
+        )
+        yield "1% missing", write(x=x.round(4), y=pa.array(y.round(4), mask=random.random(rows) < 0.01)), {}
+        yield "dates", write(x=np.arange(rows).astype("datetime64[s]"), y=y.round(4)), {"parse_dates": ["x"]}
+        yield "decimal commas", short.replace(b",", b";").replace(b".", b","), {"sep": ";", "decimal": ","}
+        yield "a footnote", short + b"Source: a generator\n", {}
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def compare(name: str, data: bytes, options: dict[str, object]) -> None:
+    def ours() -> object:
+        table = read_table(data)
+        return table.column(0), table.column(1)
+
+    def theirs() -> object:
+        return pd.read_csv(io.BytesIO(data), **options)
+
+    our_time, their_time = np.min([(seconds(ours), seconds(theirs)) for _ in range(5)], axis=0)
+    tracemalloc.start()
+    table = read_table(data)
+    points = choose_points(table, 0, 1)
+    # tracemalloc sees Python's and NumPy's memory; Arrow keeps its own count.
+    peak = tracemalloc.get_traced_memory()[1] + pa.total_allocated_bytes()
+    tracemalloc.stop()
+    print(
+        f"| {len(points.y):,} | {name} | {len(data) / MILLION:.0f} | {our_time:.3f} | {their_time:.3f} "
+        f"| {their_time / our_time:.2f} | {peak / MILLION:.0f} |"
+    )
+
+
+def main() -> None:
+    print("| rows used | file | MB | read_table, s | pandas, s | speed-up | peak MB |\n" + "|---" * 7 + "|")
+    for millions in [float(argument) for argument in sys.argv[1:]] or [1, 10]:
+        for name, data, options in files(int(millions * MILLION)):
+            compare(name, data, options)
+
+
+if __name__ == "__main__":
+    main()

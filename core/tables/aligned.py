@@ -1,0 +1,84 @@
+"""Text whose columns are set apart by spaces, as programs print tables."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from .cells import Row
+from .dates import DATE
+from .kinds import VALUE, kinds_by_row
+
+_WORD = re.compile(rf'"[^"]*"|(?:{DATE})(?!\S)|\S+', re.IGNORECASE)
+_PLAIN = re.compile(r"[-+\d.eE \t\r\n]*")
+_SENTENCE = re.compile(r"[^\W\d]\S*(?: \S+)+\s*")
+Span = tuple[int, int]
+
+
+def words(line: str) -> Row:
+    """Split at spaces, except inside quotes or a date."""
+    return line.split() if _PLAIN.fullmatch(line) else [word.strip('"') for word in _WORD.findall(line)]
+
+
+def split_aligned(lines: Iterable[str], head: list[str]) -> Iterator[Row]:
+    """Where the columns line up, a word belongs to the column it stands in, so that a gap stays a gap."""
+    head = [line for line in head if not line.lstrip().startswith("#")]
+    is_value = kinds_by_row([words(line) for line in head]) == VALUE
+    counts = is_value.sum(axis=1)
+    typical = np.median(counts[counts > 0]) if counts.any() else 0
+    full = [(line, flags) for line, flags in zip(head, is_value, strict=True) if flags.sum() >= typical]
+    width = Counter(len(words(line)) for line, _ in full).most_common(1)[0][0] if full else 0
+    spans = _spans([line for line, _ in full])
+    lined_up = len(spans) > 1 and all(_keeps_apart(line, flags.tolist(), spans) for line, flags in full)
+    for number, line in enumerate(lines):
+        row = words(re.sub(r"^# ?(?=[^\d\s.-])", "", line) if line.startswith("#") else line)
+        if len(row) == width and (not lined_up or width == len(spans)) and not _may_hide_gap(line, lined_up):
+            yield row
+            continue
+        spaced = re.split(r"\s{2,}", line.strip())
+        if len(spaced) == (len(spans) if lined_up else width) and not line.startswith("#"):
+            yield spaced
+        elif number == 0 and line.startswith('"') and len(row) == width - 1:
+            yield ["", *row]  # R writes no name above its row names
+        elif lined_up and not line.startswith("#") and not _SENTENCE.fullmatch(line):
+            yield _place(line, spans)
+        else:
+            # A title, or a row that lacks a cell and does not say which: it must not pass for numbers.
+            yield [f"{line.strip()} …" if line.strip() else ""]
+
+
+def _may_hide_gap(line: str, lined_up: bool) -> bool:
+    """A label of two words can make up the count for an empty cell."""
+    return lined_up and bool(re.search(r"[^\W\d] [^\W\d].*\d", line))
+
+
+def _spans(lines: list[str]) -> list[Span]:
+    """The stretches of character positions that some line writes in."""
+    used = bytearray(max(map(len, lines), default=0))
+    for line in lines:
+        for word in _WORD.finditer(line):
+            used[word.start() : word.end()] = b"x" * len(word[0])
+    return [stretch.span() for stretch in re.finditer(b"x+", used)]
+
+
+def _nearest(word: re.Match[str], spans: list[Span]) -> int:
+    overlaps = [min(word.end(), end) - max(word.start(), start) for start, end in spans]
+    return overlaps.index(max(overlaps))
+
+
+def _keeps_apart(line: str, is_value: list[bool], spans: list[Span]) -> bool:
+    """Whether every value has a column to itself, unless it is part of the label that starts the line."""
+    places = [_nearest(word, spans) for word in _WORD.finditer(line)]
+    return not any(
+        places[index] == places[index - 1] and is_value[index] and (is_value[index - 1] or places[index] > 0)
+        for index in range(1, len(places))
+    )
+
+
+def _place(line: str, spans: list[Span]) -> Row:
+    cells: list[list[str]] = [[] for _ in spans]
+    for word in _WORD.finditer(line):
+        cells[_nearest(word, spans)].append(word[0].strip('"'))
+    # Two numbers in one column must not join up as thousands, hence two spaces.
+    return ["  ".join(cell) for cell in cells]

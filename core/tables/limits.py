@@ -1,0 +1,33 @@
+"""How large a table may be. Each limit is checked before the work that it bounds."""
+
+from ..messages import InputError
+
+MEGABYTE = 1_000_000
+MAX_BYTES = 500 * MEGABYTE
+MAX_UNPACKED_BYTES = 250 * MEGABYTE
+MAX_ROWS = 20_000_000
+MAX_COLUMNS = 2_000
+MAX_CELLS = 100_000_000
+MAX_WORKBOOK_CELLS = 20_000_000
+
+
+def check_bytes(size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError("The file is larger than the limit of {limit} MB.", limit=MAX_BYTES // MEGABYTE)
+
+
+def check_unpacked_bytes(size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise InputError(
+            "The workbook unpacks to more than the limit of {limit} MB. Save the sheet as CSV instead.",
+            limit=MAX_UNPACKED_BYTES // MEGABYTE,
+        )
+
+
+def check_shape(rows: int, columns: int, max_cells: int = MAX_CELLS) -> None:
+    if rows > MAX_ROWS:
+        raise InputError("The table has more than the limit of {limit} rows.", limit=f"{MAX_ROWS:,}")
+    if columns > MAX_COLUMNS:
+        raise InputError("The table has more than the limit of {limit} columns.", limit=f"{MAX_COLUMNS:,}")
+    if rows * columns > max_cells:
+        raise InputError("The table spans more than the limit of {limit} cells.", limit=f"{max_cells:,}")

@@ -1,0 +1,140 @@
+"""From a table to the points of a fit: choose columns, keep the usable rows, explain the others."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..messages import InputError, Message
+from .cells import HEAD_ROWS, Floats, Indices, Mask, shorten
+from .columns import Column
+from .kinds import MARK, kinds_of
+from .table import LeftOut, Table
+from .time_axis import TIME_UNITS, TimeAxis
+
+LARGEST_VALUE = 1e150  # float64 ends near 1.8e308, and millions of squares are summed
+
+
+@dataclass(frozen=True)
+class Points:
+    x: Floats  # (n,) for one column, (n, k) for several
+    y: Floats
+    rows: Indices  # each point's row in the file
+    x_names: list[str]
+    y_name: str
+    x_axes: list[TimeAxis | None]  # for each x column of dates or times, what its numbers count
+    y_axis: TimeAxis | None
+    left_out: list[LeftOut]
+
+
+def choose_points(
+    table: Table, x: int | str | Sequence[int | str], y: int | str, time_unit: str | None = None
+) -> Points:
+    """Use every row that has a value in all the chosen columns."""
+    chosen = [table.index(column) for column in ([x, y] if isinstance(x, int | str) else [*x, y])]
+    if len(chosen) < 2:
+        raise InputError("Choose at least one x column.")
+    if len(set(chosen)) < len(chosen):
+        raise InputError(
+            "“{name}” is chosen twice. Choose different columns.",
+            name=table.names[max(chosen, key=chosen.count)],
+        )
+    if time_unit is not None and time_unit not in TIME_UNITS:
+        raise InputError("“{unit}” is not a unit of time.", unit=time_unit)
+    columns = [table.settled(index) for index in chosen]
+    usable, left_out = np.ones(len(table.rows), bool), list(table.left_out)
+    for index, column in zip(chosen, columns, strict=True):
+        _check_size(table, index, column.values)
+        missing = np.isnan(column.values)
+        if missing.all():
+            raise InputError("“{name}” holds no numbers.", name=table.names[index])
+        left_out += _explain(table, index, missing & usable)
+        usable &= ~missing
+    if usable.sum() < 2:
+        raise InputError("A fit needs at least two rows with a value in every chosen column.")
+    kept = slice(None) if usable.all() else usable
+    values, axes = zip(*(_measure(column, column.values[kept], time_unit) for column in columns), strict=True)
+    names = [table.names[index] for index in chosen]
+    x_values = values[0] if len(values) == 2 else np.column_stack(values[:-1])
+    return Points(
+        x_values, values[-1], table.rows[kept], names[:-1], names[-1], list(axes[:-1]), axes[-1], left_out
+    )
+
+
+def _measure(column: Column, values: Floats, unit: str | None) -> tuple[Floats, TimeAxis | None]:
+    if column.kind == "number":
+        return values, None
+    axis = TimeAxis.spanning(values, column.kind == "date", unit)
+    return axis.to_x(values), axis
+
+
+def _check_size(table: Table, index: int, values: Floats) -> None:
+    too_large = np.abs(values) > LARGEST_VALUE
+    if too_large.any():
+        at = int(too_large.argmax())
+        where = {
+            "name": table.names[index],
+            "row": table.rows[at],
+            "cell": shorten(table.cells(index)[at].as_py()),
+        }
+        if np.isinf(values[at]):
+            raise InputError(
+                "“{name}” is infinite in row {row} ({cell}). Correct or empty that cell.", **where
+            )
+        raise InputError(
+            "“{name}” is so large in row {row} ({cell}) that its square overflows. Use a larger unit.",
+            **where,
+        )
+
+
+def _explain(table: Table, index: int, missing: Mask) -> list[LeftOut]:
+    if not missing.any():
+        return []
+    name, cells, rows = table.names[index], table.cells(index).filter(missing), table.rows[missing]
+    written = kinds_of(cells) > MARK
+    example = shorten(cells[int(written.argmax())].as_py())
+    groups = [
+        LeftOut(Message("no value for “{name}”", name=name), rows[~written]),
+        LeftOut(
+            Message("no usable value for “{name}”, such as “{cell}”", name=name, cell=example), rows[written]
+        ),
+    ]
+    return [group for group in groups if len(group.rows)]
+
+
+def suggest_columns(table: Table) -> tuple[int, int]:
+    """A first x and y: those so named; else time, or the first column, and what follows it most closely."""
+    samples = {index: table.read_first(index, HEAD_ROWS) for index in table.numeric[:60]}
+    varied = [index for index, column in samples.items() if len(np.unique(column.values, equal_nan=True)) > 1]
+    useful = [index for index in varied if not _is_row_number(table.names[index], samples[index].values)]
+    candidates = next(group for group in (useful, varied, list(samples)) if len(group) > 1)
+    named = {table.names[index].lower(): index for index in candidates}
+    if len(candidates) > 2 or "y" in named:
+        times = [index for index in candidates if _is_time(samples[index])]
+    else:
+        times = [index for index in candidates if samples[index].kind != "number"]
+    x = named.get("x", next(index for index in times + candidates if index != named.get("y")))
+    others = [index for index in candidates if index != x]
+    return x, named.get("y", max(others, key=lambda index: _closeness(samples[x], samples[index])))
+
+
+def _is_row_number(name: str, values: Floats) -> bool:
+    label = re.fullmatch(r"(?i)A|#|id|.*[_ ]id|index|no\.?|row(names)?|unnamed.*|[序編编座學学][號号]", name)
+    return bool(label) and bool((np.diff(values) == 1).all() or name.lower().endswith("id"))
+
+
+def _is_time(column: Column) -> bool:
+    values = column.values[~np.isnan(column.values)]
+    years = ((values >= 1500) & (values <= 2200) & (values == np.rint(values))).all()
+    return column.kind != "number" or bool(years and len(np.unique(values)) == len(values))
+
+
+def _closeness(x: Column, y: Column) -> float:
+    """The correlation, discounted by the share of rows that it would lose."""
+    both = np.isfinite(x.values) & np.isfinite(y.values)
+    if both.sum() < 3 or y.kind != "number":
+        return -1.0
+    with np.errstate(all="ignore"):
+        correlation = np.corrcoef(x.values[both], y.values[both])[0, 1]
+    return round(float(np.nan_to_num(abs(correlation)) * both.mean()), 2)

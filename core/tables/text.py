@@ -1,0 +1,133 @@
+"""Split a text file into cells."""
+
+import csv
+import math
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+import charset_normalizer
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from ..messages import InputError
+from .aligned import split_aligned, words
+from .cells import HEAD_ROWS, Grid, Row, gather
+from .kinds import VALUE, kinds_by_row
+from .limits import MAX_COLUMNS, MAX_ROWS, check_shape
+
+ENCODINGS = {
+    "utf_8": "UTF-8",
+    "utf_16": "UTF-16",
+    "utf_16_le": "UTF-16 LE",
+    "cp1252": "Windows-1252",
+    "cp950": "Big5",
+    "gb18030": "GBK",
+}
+SPACES = " "
+_SEPARATORS = ["\t", ";", ",", "|", "，", "；", SPACES]  # a tie goes to the earlier
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_SAMPLE_CELLS = 400
+
+
+def read_text(data: bytes, encoding: str | None) -> tuple[Grid, str]:
+    """The file's cells, and the encoding they were read in."""
+    decoded = charset_normalizer.from_bytes(
+        data,
+        cp_isolation=[encoding] if encoding else list(ENCODINGS),
+        threshold=math.inf if encoding else 0.2,
+    ).best()
+    if decoded is None and encoding:
+        raise InputError("The file is not text in {encoding}.", encoding=ENCODINGS.get(encoding, encoding))
+    if decoded is None:
+        raise InputError(
+            "The file's encoding is not clear, or it is not text. Choose the encoding, or save the table as xlsx."
+        )
+    text = str(decoded)
+    if len(text) > 2 * MAX_ROWS:
+        check_shape(max(text.count("\n"), text.count("\r")), 1)
+    try:
+        return _split(text, data, decoded.encoding), decoded.encoding
+    except csv.Error as error:
+        raise InputError(
+            "A cell runs on for too long. Look for a quotation mark that is never closed."
+        ) from error
+
+
+def _split(text: str, data: bytes, encoding: str) -> Grid:
+    head = list(islice(_lines(text), HEAD_ROWS))
+    separator = _find_separator(head)
+    if separator == SPACES:
+        return gather(split_aligned(_lines(text), head), separator)
+    reader = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True)
+    top = gather(islice(reader, HEAD_ROWS), separator)
+    if top.height == HEAD_ROWS:
+        body = _read_body(data, encoding, top, skip=reader.line_num)
+        if body is not None:
+            return body
+        top = gather(_records(_lines(text), separator), separator)
+    _check_quotes(top)
+    return top
+
+
+def _lines(text: str) -> Iterator[str]:
+    return (line[0] for line in _LINE.finditer(text))
+
+
+def _records(lines: Iterable[str], separator: str) -> Iterator[Row]:
+    if separator == SPACES:
+        return map(words, lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def _find_separator(head: list[str]) -> str:
+    """The separator that leaves the most characters in whole numbers and dates.
+
+    Counting characters settles `1,5;2,5`: the semicolon leaves two whole numbers, the comma two scraps.
+    """
+    lines = [line for line in head if re.search(r"\d", line) and not line.startswith("#")]
+    # Lines from all over the head, as its start may be prose and its end footnotes.
+    cells = sum(len(line) for line in lines) // 6
+    lines = lines[:: min(1 + cells // _SAMPLE_CELLS, 1 + len(lines) // 20)]
+    present = [mark for mark in _SEPARATORS if any(mark in line for line in lines)]
+
+    def score(separator: str) -> int:
+        rows = [next(_records([line], separator))[: MAX_COLUMNS + 1] for line in lines]
+        values = np.argwhere(kinds_by_row(rows) == VALUE)
+        return sum(len(rows[row][column].strip()) for row, column in values if len(rows[row]) > 1)
+
+    if len(present) == 1:
+        return present[0]
+    return max(present, key=score, default=",")
+
+
+def _read_body(data: bytes, encoding: str, top: Grid, skip: int) -> Grid | None:
+    """The rows after the head, read by Arrow on every core. None unless they are all of one length."""
+    names = [str(index) for index in range(len(top.columns))]
+    try:
+        body = pyarrow.csv.read_csv(
+            pa.py_buffer(data),
+            pyarrow.csv.ReadOptions(column_names=names, skip_rows=skip, encoding=encoding),
+            pyarrow.csv.ParseOptions(
+                delimiter=top.separator, newlines_in_values=b'"' in data, ignore_empty_lines=False
+            ),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        )
+    except ValueError:
+        return None
+    check_shape(top.height + body.num_rows, len(names))
+    pairs = zip(top.columns, body.columns, strict=True)
+    grid = Grid(
+        top.head, [pa.chunked_array(first.chunks + rest.chunks) for first, rest in pairs], top.separator
+    )
+    _check_quotes(grid)
+    return grid
+
+
+def _check_quotes(grid: Grid) -> None:
+    """A quotation mark that is never closed swallows every row after it into the last cell."""
+    last = grid.row(grid.height - 1) if grid.height else []
+    for cell in last:
+        if re.search(rf"[\r\n].*\d.*{re.escape(grid.separator or '')}", cell) and len(last) > 1:
+            raise InputError("Row {row} opens a quotation mark that is never closed.", row=grid.height)
