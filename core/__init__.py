@@ -3,13 +3,60 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from .backends import BACKENDS, device_name, tensorflow_problem
+from .descent import (
+    MAX_RUNNERS,
+    SCHEDULES,
+    Objective,
+    Plan,
+    Run,
+    Runner,
+    Status,
+    Surface,
+    descend,
+    descend_on,
+    descend_rates,
+    race,
+)
+from .fitting import MAX_COLUMNS, MAX_DEGREE, Fit, Regression, least_squares
+from .losses import LOSSES
+from .memory import available_memory
 from .messages import InputError, Message
+from .optimizers import OPTIMIZERS
 
 if TYPE_CHECKING:
     from .functions import parse_function
     from .tables import read_table
 
-__all__ = ["InputError", "Message", "parse_function", "read_table"]
+__all__ = [
+    "BACKENDS",
+    "LOSSES",
+    "MAX_COLUMNS",
+    "MAX_DEGREE",
+    "MAX_RUNNERS",
+    "OPTIMIZERS",
+    "SCHEDULES",
+    "Fit",
+    "InputError",
+    "Message",
+    "Objective",
+    "Plan",
+    "Regression",
+    "Run",
+    "Runner",
+    "Status",
+    "Surface",
+    "available_memory",
+    "descend",
+    "descend_on",
+    "descend_rates",
+    "device_name",
+    "least_squares",
+    "parse_function",
+    "race",
+    "read_table",
+    "tensorflow_problem",
+]
 
 # SymPy and the file readers are slow to import, so only their callers pay for them.
 _LAZY = {"parse_function": ".functions", "read_table": ".tables"}

@@ -1,0 +1,67 @@
+"""What the engine asks of a backend, and what a backend asks of a loss."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any, Protocol, TypeAlias
+
+from ..arrays import Array, Namespace, Tensor
+
+Tensors: TypeAlias = tuple[Any, ...]  # tensors, possibly nested in tuples and dicts
+
+
+class Slope(ABC):
+    """A loss as the loop sees it. It holds no numbers: those arrive as `data`, so one compiled program
+    serves every data set of the same shape. Points have one row per run."""
+
+    private = False  # made from a visitor's input, so not to be kept in a shared cache
+
+    def batches(self, xp: Namespace, data: Tensors, rows: Tensor) -> Tensors:
+        """Gather the mini-batches of many steps at once. `rows` has a row per step, padded with −1."""
+        raise NotImplementedError
+
+    @abstractmethod
+    def loss(self, xp: Namespace, points: Tensor, data: Tensors, batch: Tensors) -> Tensor:
+        """The loss of each run, for TensorFlow to differentiate."""
+
+    @abstractmethod
+    def by_hand(self, points: Array, data: Tensors, batch: Tensors) -> tuple[Array | None, Array]:
+        """Each run's loss, if it comes at no extra cost, and its gradient, in NumPy."""
+
+
+class Backend(Protocol):
+    xp: Namespace
+    device: str
+
+    def place(self, arrays: Tensors) -> Tensors:
+        """Move arrays to the device."""
+
+    def fetch(self, tensors: Tensors) -> Tensors:
+        """Bring tensors back as NumPy arrays."""
+
+    def map_blocks(
+        self,
+        function: Callable[..., Tensor],
+        static: Hashable,
+        x: Array,
+        y: Array,
+        numbers: Tensors,
+        most: int | None = None,
+    ) -> Iterator[Array]:
+        """Call function(xp, static, x, y, present, numbers) on blocks of rows. `present` is 0 for padding."""
+
+    def differentiate(self, slope: Slope, data: Tensors) -> Callable[[Tensor, Tensors], Tensors]:
+        """A function from points and a batch to the loss and its gradient."""
+
+    def scan(
+        self, advance: Callable[..., Tensors], carry: Tensors, inputs: Tensors, count: Tensor
+    ) -> Tensors:
+        """Repeat carry, outputs = advance(carry, *inputs[i]); return the last carry and the stacked
+        outputs."""
+
+    def compile(
+        self, function: Callable[..., Tensors], slope: Slope, *static: Hashable
+    ) -> Callable[..., Tensors]:
+        """Prepare function(backend, slope, *static, ...) to be called with the remaining arguments."""
+
+    def pad(self, inputs: Tensor, length: int) -> Tensor:
+        """Lengthen per-step inputs, where one fixed length saves compiling again."""

@@ -1,0 +1,93 @@
+"""The coordinates that descent moves in, and the squared loss written in them."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arrays import Array, lazy
+from ..fitting.precise import cholesky, decimals, floats, invert_triangle, precisely
+from ..fitting.regression import Regression
+from ..messages import InputError
+
+
+class Coordinates:
+    """The parameters θ multiply powers of z = (x − centre)/scale, and SSE = least + ‖root·θ − target‖²."""
+
+    @precisely
+    def __init__(
+        self, regression: Regression, standardize: bool, free: NDArray[np.bool_], held: Array
+    ) -> None:
+        solution, columns = regression.solution, regression.model.columns
+        self.free = free
+        self.centre, self.scale = np.zeros(columns), np.ones(columns)
+        spread = solution.user_spread
+        self.to_user = self.from_user = np.eye(regression.size)
+        if standardize and regression.degree:
+            # Centring mixes each coefficient into all the lower ones, which could then not be held.
+            mixed = slice(0, 1) if columns > 1 else slice(0, -1)
+            self.centre, self.scale = _standard(regression, centred=regression.intercept and all(free[mixed]))
+            spread = solution.spread(self.centre, self.scale)
+        self._root = root = invert_triangle(spread)
+        if standardize:
+            to_user = solution.user_spread @ root
+            self.to_user, self.from_user = floats(to_user), floats(invert_triangle(to_user))
+        self.root, self.target = floats(root), floats(solution.target)
+        self.to_internal = floats(solution.inverse_root @ root)
+        if not np.abs(self.root).max() < 1e150:
+            raise InputError("The powers of x are too large to descend on as they are. Standardise x.")
+
+        # The least error that brings the held parameters to their values.
+        target = solution.target
+        self.least_sse = regression.fit.sse
+        if not free.all():
+            rows = solution.user_spread[~free]
+            inverse = invert_triangle(cholesky(rows @ rows.T))
+            error = (decimals(held[~free]) - rows @ target) @ inverse @ inverse.T @ rows
+            target = target + error
+            self.least_sse += float(error @ error)
+        self.target_at_minimum = floats(target)
+        self.minimum = np.where(free, floats(spread @ target), self.from_user @ held)
+        self._spread = spread
+
+    @lazy
+    def free_spread(self) -> Array:
+        """W, with a column for each free parameter, such that moving by W·u changes the predictions
+        by ‖u‖."""
+        return self._free_spread()
+
+    @precisely
+    def _free_spread(self) -> Array:
+        if self.free.all():
+            return floats(self._spread)
+        columns = self._root[:, self.free]
+        root = cholesky(columns.T @ columns)
+        if not root.diagonal().all():
+            raise InputError(
+                "The powers of x are too alike to hold one of their coefficients. Lower the degree."
+            )
+        spread = np.zeros(columns.shape)
+        spread[self.free] = floats(invert_triangle(root))
+        return spread
+
+    @lazy
+    def eigenvalues(self) -> Array:
+        """Those of XᵀX over the free parameters, smallest first."""
+        large = np.linalg.svd(self.root[:, self.free], compute_uv=False)[::-1]
+        if large[0] > 1e-4 * large[-1]:
+            return np.asarray(large**2)
+        # Only the large singular values of a matrix come out right, so the small ones are its inverse's.
+        with np.errstate(divide="ignore"):
+            small = 1 / np.linalg.svd(self.free_spread, compute_uv=False)
+        return np.asarray(np.sort(np.where(large / large[-1] > small[0] / small, large, small)) ** 2)
+
+
+def _standard(regression: Regression, centred: bool) -> tuple[Array, Array]:
+    """Each column's mean and standard deviation, or 0 and its root mean square, from the sums
+    already made."""
+    basis, gram = regression.solution.basis, regression.solution.gram
+    terms = slice(1, 1 + regression.model.columns)
+    mean, square = gram[0, terms] / gram[0, 0], gram.diagonal()[terms] / gram[0, 0]
+    if not regression.intercept:
+        return np.zeros(len(mean)), floats(np.sqrt(square)) / basis.reach
+    centre = floats(decimals(basis.centre) + mean / decimals(basis.gain))
+    deviation = floats(np.sqrt(square - mean * mean)) / basis.gain
+    return (centre, deviation) if centred else (np.zeros(len(mean)), np.hypot(centre, deviation))

@@ -1,0 +1,202 @@
+"""A regression's loss as a function of its parameters."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Array, as_numbers, blocks, choose, lazy, positive_number, whole_number
+from ..backends.interface import Slope, Tensors
+from ..fitting.regression import Regression, as_rows, evaluate
+from ..losses import HALF_SQUARE, LOSSES
+from ..messages import InputError, Message
+from . import rates, verdicts
+from .coordinates import Coordinates
+from .robust import robust_minimum
+from .run import Run, Status
+from .settings import Plan, Runner
+from .slopes import Bowl, FullPass, MiniBatch, design_columns
+from .surface import Surface
+
+
+class Objective(Surface):
+    """`held` maps the index of a parameter to the value, in the user's units, that it keeps.
+
+    Curvature is that of the squared loss; for the absolute and Huber losses, that of Σr²/2n.
+    """
+
+    def __init__(
+        self,
+        regression: Regression,
+        loss: str = "mse",
+        delta: float = 1.0,
+        standardize: bool = False,
+        held: Mapping[int, float] | None = None,
+    ) -> None:
+        self.regression, self.loss, self.standardize = regression, loss, standardize
+        self.kind, self.delta = choose(LOSSES, loss), positive_number(delta, "delta")
+        self.size, self.n, self.backend = regression.size, regression.n, regression.backend
+        self.factor = self.kind.factor(self.n)
+        self.held = dict(held or {})
+        self.free, self.start = np.ones(self.size, bool), np.zeros(self.size)
+        for index, value in self.held.items():
+            self.free[whole_number(index, "held", 0, self.size - 1)] = False
+            self.start[index] = as_numbers(value, "held")
+        if not self.free.any() or not np.isfinite(self.start).all():
+            raise InputError("Hold parameters at finite values, and leave at least one free.")
+        self.coordinates = Coordinates(regression, standardize, self.free, self.start)
+        self.centre, self.scale = self.coordinates.centre, self.coordinates.scale
+        self._whole = FullPass(regression.model, self.kind.penalty)
+
+    def to_user(self, points: ArrayLike) -> Array:
+        return np.where(self.free, self.as_points(points) @ self.coordinates.to_user.T, self.start)
+
+    def from_user(self, coefficients: ArrayLike) -> Array:
+        return self.as_points(coefficients) @ self.coordinates.from_user.T
+
+    def predict(self, points: ArrayLike, x: ArrayLike) -> Array:
+        """The curve of each point at each x: shape (..., len(x))."""
+        return evaluate(self.regression.fit.basis, self.as_points(points) @ self.coordinates.to_internal.T, x)
+
+    def design(self, x: ArrayLike) -> Array:
+        """What each parameter multiplies, a row for each x. The gradient is factor·pull(residuals)·design."""
+        rows, _ = as_rows(x, self.regression.model.columns)
+        return np.array(design_columns(np, self.regression.model, rows, self.centre, 1 / self.scale)).T
+
+    def pull(self, residuals: ArrayLike) -> Array:
+        """What each residual ŷ − y puts into the gradient: itself, its sign, or itself cut off at δ."""
+        return np.asarray(self.kind.penalty.derivative(np, as_numbers(residuals, "residuals"), self.delta))
+
+    def value(self, points: ArrayLike) -> Array:
+        if not self.kind.squared:
+            return self._pass(points)[0]
+        return self._bowl(points, self.coordinates.target) + self.factor / 2 * self.regression.fit.sse
+
+    def gradient(self, points: ArrayLike) -> Array:
+        """Every partial derivative, also those of held parameters."""
+        if not self.kind.squared:
+            return self._pass(points)[1]
+        return Bowl().by_hand(self.as_points(points), self._bowl_data(), ())[1].reshape(np.shape(points))
+
+    def excess(self, points: ArrayLike, losses: Array | None = None) -> Array:
+        if self.kind.squared:
+            return self._bowl(points, self.coordinates.target_at_minimum)
+        return np.maximum((self.value(points) if losses is None else losses) - self.minimum_loss, 0.0)
+
+    @property
+    def minimum(self) -> Array:
+        """The point with the least loss, over the free parameters."""
+        return self._least[0]
+
+    @property
+    def minimum_loss(self) -> float:
+        return self._least[1]
+
+    @property
+    def best(self) -> Array:
+        """The minimum in the user's units."""
+        exact = self.kind.squared and not self.held
+        return self.regression.fit.coefficients if exact else self.to_user(self.minimum)
+
+    @lazy
+    def _least(self) -> tuple[Array, float]:
+        if self.kind.squared:
+            return self.coordinates.minimum, self.factor / 2 * self.coordinates.least_sse
+        return robust_minimum(self)
+
+    @property
+    def hessian(self) -> Array:
+        return self.factor * self.coordinates.root.T @ self.coordinates.root
+
+    @property
+    def curvatures(self) -> Array:
+        """The Hessian's eigenvalues over the free parameters, smallest first."""
+        return self.factor * self.coordinates.eigenvalues
+
+    @property
+    def condition_number(self) -> float:
+        least, most = self.coordinates.eigenvalues[[0, -1]].tolist()
+        return most / least if least else np.inf
+
+    @property
+    def baseline(self) -> float:
+        """The loss of predicting mean(y)."""
+        return self._levels[0]
+
+    @property
+    def tolerance(self) -> float:
+        return 1e-6 * self.baseline + self._levels[1]
+
+    @lazy
+    def _levels(self) -> tuple[float, float]:
+        """The baseline, and the floor below which a loss is only rounding."""
+        y, (mean, deviation) = self.regression.y, self.regression.y_summary
+        rounding = np.array([1e-13 * abs(mean) if deviation else 1e-9 * (abs(mean) or 1)])
+
+        def total(residuals: Array) -> float:
+            return self.factor * float(self.kind.penalty.charge(np, residuals, self.delta).sum())
+
+        if self.kind.squared:
+            return self.n * total(np.array([deviation])), self.n * total(rounding)
+        return sum(total(mean - y[rows]) for rows in blocks(self.n, 16384)), self.n * total(rounding)
+
+    def stable_rate(self, runner: Runner, batch_size: int | None = None) -> float | None:
+        if runner.adaptive or not self.kind.squared or self.batch(batch_size):
+            return None
+        return rates.limit(runner, float(self.curvatures[-1]))
+
+    def default_rate(
+        self, runner: Runner, batch_size: int | None = None, start: ArrayLike | None = None
+    ) -> float:
+        point = self.from_user(self.first_row(start))
+        error = float(self._bowl(point, self.coordinates.target_at_minimum)) * 2 / (self.factor * self.n)
+        return rates.safe_rate(self, runner, self.batch(batch_size), error**0.5)
+
+    def equivalent_rate(self, rate: float, loss: str, runner: Runner | None = None) -> float:
+        """The rate that takes the same full-batch steps under another squared-loss convention."""
+        if runner is not None and runner.adaptive:
+            return rate
+        return rate * self.factor / choose(LOSSES, loss).factor(self.n)
+
+    def slope(self, plan: Plan) -> tuple[Slope, Tensors]:
+        if self.batch(plan.batch_size):
+            batched = MiniBatch(self.regression.model, self.kind.penalty, self.kind.summed)
+            return batched, self._rows_data(self.kind.weight)
+        if self.kind.penalty is HALF_SQUARE and not plan.pass_per_step:
+            return Bowl(), self._bowl_data()
+        return self._whole, self._rows_data(self.factor)
+
+    def judge(self, run: Run) -> tuple[Status, Message]:
+        return verdicts.judge_regression(self, run)
+
+    def needs_pass(self) -> bool:
+        return not self.kind.squared
+
+    def rough_loss(self) -> float:
+        deviation = self.regression.y_summary[1]
+        return self.factor * self.n * max(deviation, deviation**2) if self.needs_pass() else self.baseline
+
+    def stop_scale(self) -> float:
+        return 2 / self.factor if self.kind.squared else self.n
+
+    def _bowl(self, points: ArrayLike, target: Array) -> Array:
+        with np.errstate(over="ignore", invalid="ignore"):
+            array = self.as_points(points)
+            error = self.coordinates.root @ array.reshape(-1, self.size).T - target[:, None]
+            return np.asarray(self.factor / 2 * (error * error).sum(axis=0)).reshape(array.shape[:-1])[()]
+
+    def _bowl_data(self) -> Tensors:
+        root = self.coordinates.root
+        return np.ascontiguousarray(root.T), self.coordinates.target[None], self.factor * root, self.factor
+
+    def _rows_data(self, factor: float) -> Tensors:
+        return self.regression.columns, self.regression.y, self.centre, 1 / self.scale, self.delta, factor
+
+    def _pass(self, points: ArrayLike) -> tuple[Array, Array]:
+        array = self.as_points(points)
+        flat, data = array.reshape(-1, self.size), self._rows_data(self.factor)
+        loss, gradient = np.empty(len(flat)), np.empty(flat.shape)
+        with np.errstate(over="ignore", invalid="ignore"):
+            for some in blocks(len(flat), max(16, 32768 // self.n)):
+                loss[some], gradient[some] = self._whole.by_hand(flat[some], data, ())
+        return loss.reshape(array.shape[:-1])[()], gradient.reshape(array.shape)

@@ -1,0 +1,95 @@
+"""The functions of x that the fit really combines.
+
+Raw powers of x are nearly parallel, which costs digits. So x is mapped to z in [−1, 1], and the Chebyshev
+polynomials of z, which describe the same curves, stand in for the powers.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array, Tensor
+from .precise import Precise, decimals, zeros
+
+
+class Model(NamedTuple):
+    """Which terms are fitted: powers of one column, or several columns as they are."""
+
+    columns: int
+    degree: int
+    intercept: bool
+
+    @property
+    def size(self) -> int:
+        return self.columns * self.degree + self.intercept
+
+
+def basis_terms(model: Model, x: list[Tensor], centre: Tensor, gain: Tensor, reach: Tensor) -> list[Tensor]:
+    """Every term but the constant. Only +, − and × are used, so the columns may be of any number type."""
+    if model.degree <= 1:
+        columns = x[: model.columns * model.degree]
+        if model.intercept:
+            return [(column - centre[j]) * gain[j] for j, column in enumerate(columns)]
+        return [column * reach[j] for j, column in enumerate(columns)]
+    z = (x[0] - centre[0]) * gain[0]
+    twice_z = z + z
+    if model.intercept:
+        terms = [z, twice_z * z - 1.0]
+    else:
+        # A factor of x in every term keeps the curve on the origin.
+        factor = x[0] * reach[0]
+        terms = [factor, factor * z]
+    while len(terms) < model.degree:
+        terms.append(twice_z * terms[-1] - terms[-2])
+    return terms
+
+
+@dataclass(frozen=True)
+class Basis:
+    model: Model
+    centre: Array
+    gain: Array  # z = (x − centre)·gain
+    reach: Array  # x·reach lies in [−1, 1]
+
+    @classmethod
+    def spanning(cls, model: Model, low: Array, high: Array) -> "Basis":
+        half = np.where(high > low, (high - low) / 2, 1.0)
+        # A centre with few bits makes most of the subtractions exact.
+        unit = power_of_two_above(half) / 1024
+        centre = np.where(high > low, np.round((low + high) / 2 / unit) * unit, low)
+        half = np.where(high > low, np.maximum(high - centre, centre - low), 1.0)
+        gain = 1 / (half if model.degree > 1 else power_of_two_above(half))
+        return cls(model, centre, gain, 1 / power_of_two_above(np.maximum(-low, high)))
+
+    def rows(self, x: Array) -> Array:
+        """One row per parameter, for x of shape (n, columns)."""
+        terms = basis_terms(self.model, list(x.T), self.centre, self.gain, self.reach)
+        return np.array([np.ones(len(x)), *terms] if self.model.intercept else terms)
+
+    def to_powers(self, centre: Array, scale: Array) -> Precise:
+        """The triangle that turns coefficients in this basis into those of powers of u = (x −
+        centre)/scale."""
+        model, size = self.model, self.model.size
+        scales, gain = decimals(scale), decimals(self.gain)
+        slope, offset = (
+            scales * gain,
+            (decimals(centre) - decimals(self.centre)) * gain,
+        )  # z = slope·u + offset
+        lead = decimals(np.ones(1)) if model.intercept else scales * decimals(self.reach)
+        matrix = zeros(size, size)
+        if model.columns > 1 and model.degree == 1:
+            np.fill_diagonal(matrix, [*lead, *slope] if model.intercept else lead)
+            if model.intercept:
+                matrix[0, 1:] = offset
+            return matrix
+        matrix[0, 0] = lead[0]
+        for k in range(1, size):
+            times_z = matrix[:, k - 1] * offset[0]
+            times_z[1:] += matrix[:-1, k - 1] * slope[0]
+            matrix[:, k] = times_z if k == 1 else 2 * times_z - matrix[:, k - 2]
+        return matrix
+
+
+def power_of_two_above(sizes: Array) -> Array:
+    return np.asarray(np.ldexp(1.0, np.frexp(sizes)[1]))

@@ -1,0 +1,153 @@
+"""The line, curve or plane with the least sum of squared residuals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import EPSILON, Array, as_numbers, blocks, lazy
+from ..backends import get_backend
+from ..messages import InputError
+from .basis import Basis
+from .checks import MAX_COLUMNS, MAX_DEGREE, check_shapes
+from .precise import floats, invert_triangle, precisely
+from .solve import Solution, solve
+
+__all__ = ["MAX_COLUMNS", "MAX_DEGREE", "Fit", "Regression", "least_squares"]
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    coefficients: Array  # in the user's units: intercept first, then rising powers or columns
+    standard_errors: Array  # NaN, like residual_sd, when there are only as many points as parameters
+    residual_sd: float
+    r_squared: float | None  # None when y does not vary
+    sse: float
+    n: int
+    degree: int
+    intercept: bool
+    device: str
+    basis: Basis = field(repr=False)
+    internal: Array = field(repr=False)
+
+    @property
+    def centred(self) -> bool:
+        """Whether R² compares the fit with mean(y). Without an intercept it compares it with 0."""
+        return self.intercept
+
+    def predict(self, x: ArrayLike) -> Array:
+        return evaluate(self.basis, self.internal, x)
+
+
+class Regression:
+    """Data and a model, read once. `fit` is the answer, and any number of objectives can share the
+    reading."""
+
+    @precisely
+    def __init__(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        degree: int = 1,
+        intercept: bool = True,
+        backend: str = "numpy",
+        names: Sequence[str] | None = None,
+    ) -> None:
+        self.model, self.columns, self.y = check_shapes(x, y, degree, intercept)
+        count = self.model.columns
+        self.x = self.columns[:, 0] if count == 1 else self.columns
+        self.n, self.size = len(self.y), self.model.size
+        self.degree, self.intercept, self.backend = self.model.degree, self.model.intercept, backend
+        self.names = list(names or (["x"] if count == 1 else [f"x{j + 1}" for j in range(count)]))
+        if len(self.names) != count:
+            raise InputError("Give one name for each of the {count} x columns.", count=count)
+        engine = get_backend(backend)
+        self.solution = solve(engine, self.model, self.columns, self.y, self.names)
+        self.fit = _summarise(self.solution, self.n, engine.device)
+        variance = self.solution.variation / self.n
+        # The mean of y and its standard deviation.
+        self.y_summary = (float(self.solution.gram[0, -1] / self.n), float(variance.sqrt()))
+
+    @lazy
+    def typical_residual(self) -> float:
+        """The median size of a residual, from at most 2000 rows. Twice this is a good δ for Huber's loss."""
+        rows = slice(None, None, -(-self.n // 2000))
+        residuals = self.fit.predict(self.columns[rows]) - self.y[rows]
+        return float(np.median(np.abs(residuals - np.median(residuals))))
+
+
+def least_squares(
+    x: ArrayLike,
+    y: ArrayLike,
+    degree: int = 1,
+    intercept: bool = True,
+    backend: str = "numpy",
+    names: Sequence[str] | None = None,
+) -> Fit:
+    """Fit y to powers of x, shape (n,), or to its columns, shape (n, k). `names` label the columns
+    in errors."""
+    return Regression(x, y, degree, intercept, backend, names).fit
+
+
+def as_rows(x: ArrayLike, columns: int) -> tuple[Array, tuple[int, ...]]:
+    """x as (n, columns), and the shape that one value per point should have."""
+    xs = as_numbers(x, "x")
+    if columns == 1:
+        return xs.reshape(-1, 1), xs.shape[:1] if xs.shape[1:] == (1,) else xs.shape
+    if xs.shape[-1:] != (columns,):
+        raise InputError("Each point needs {count} values of x.", count=columns)
+    return xs.reshape(-1, columns), xs.shape[:-1]
+
+
+def evaluate(basis: Basis, internal: Array, x: ArrayLike) -> Array:
+    """The predictions at x for one set of coefficients in the basis, or for an array of sets."""
+    rows, shape = as_rows(x, basis.model.columns)
+    predictions = np.empty((*internal.shape[:-1], len(rows)))
+    with np.errstate(over="ignore", invalid="ignore"):
+        for block in blocks(len(rows), 16384):
+            predictions[..., block] = internal @ basis.rows(rows[block])
+    return predictions.reshape(internal.shape[:-1] + shape)[()]
+
+
+def _summarise(solution: Solution, n: int, device: str) -> Fit:
+    model = solution.basis.model
+    # Residuals no larger than the rounding of y itself mean that the points lie on the curve.
+    on_curve = (
+        solution.sse
+        <= Decimal(EPSILON**2 / 4) * solution.sum_of_squares + Decimal("1e-30") * solution.variation
+    )
+    sse = Decimal(0) if on_curve else solution.sse
+    total = solution.variation if model.intercept else solution.sum_of_squares
+    residual_sd = float((sse / (n - model.size)).sqrt()) if n > model.size else np.nan
+    coefficients = _coefficients(solution)
+    return Fit(
+        coefficients=coefficients,
+        standard_errors=residual_sd * solution.sensitivity,
+        residual_sd=residual_sd,
+        r_squared=max(float(1 - sse / total), 0.0) if total else None,
+        sse=float(sse),
+        n=n,
+        degree=model.degree,
+        intercept=model.intercept,
+        device=device,
+        basis=solution.basis,
+        internal=solution.internal,
+    )
+
+
+def _coefficients(solution: Solution) -> Array:
+    """The user's coefficients, with 0 in place of those that are only rounding."""
+    coefficients = floats(solution.user_spread @ solution.target)
+    sensitivity = solution.sensitivity
+    if not (np.isfinite(coefficients).all() and 1e-300 < sensitivity.min() <= sensitivity.max() < np.inf):
+        raise InputError("The coefficients are too large or too small to hold. Change the units of x.")
+    length = float(solution.sum_of_squares.sqrt())
+    significance = np.abs(coefficients) / sensitivity
+    doubtful = significance <= EPSILON * length
+    if doubtful.any():
+        # Far from the origin a coefficient can be this sensitive and yet matter, so look at its effect too.
+        effect = np.abs(coefficients) * floats(np.abs(invert_triangle(solution.user_spread)).max(axis=0))
+        coefficients[doubtful & ((effect <= 1e-13 * length) | (significance <= 1e-28 * length))] = 0.0
+    return coefficients

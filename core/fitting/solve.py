@@ -1,0 +1,115 @@
+"""From the data to the solved normal equations, with as much precision as the data calls for."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from decimal import Decimal
+
+import numpy as np
+
+from ..arrays import EPSILON, Array, lazy
+from ..backends import Backend
+from .basis import Basis, Model
+from .checks import check_range, refuse_dependence
+from .precise import Precise, cholesky, floats, invert_triangle
+from .sums import exact_sums, quick_sums
+
+_ALWAYS_EXACT = 40_000  # rows × parameters, up to which the exact pass takes a millisecond or two
+_SAMPLE = 4096
+_DEPENDENT = Decimal("1e-11")  # the share of a term that earlier terms must leave unexplained
+
+
+class Solution:
+    """With BᵀB = RᵀR for the basis B, any coefficients c have SSE = sse + ‖R·c − target‖²."""
+
+    def __init__(self, basis: Basis, gram: Precise) -> None:
+        self.basis = basis
+        self.gram = gram
+        first = 0 if basis.model.intercept else 1
+        root = cholesky(gram[first:, first:])
+        self.root, self.target, self.sse = root[:-1, :-1], root[:-1, -1], root[-1, -1] ** 2
+        self.term_lengths = np.sqrt(gram.diagonal()[first:-1])
+        self.sum_of_squares = gram[-1, -1]
+        variation = gram[-1, -1] - gram[0, -1] ** 2 / gram[0, 0]
+        self.variation = variation if variation > Decimal("1e-60") * self.sum_of_squares else Decimal(0)
+
+    def first_dependent_term(self) -> int | None:
+        dependent = np.flatnonzero(self.root.diagonal() <= _DEPENDENT * self.term_lengths)
+        return int(dependent[0]) if len(dependent) else None
+
+    @lazy
+    def inverse_root(self) -> Precise:
+        return invert_triangle(self.root)
+
+    @lazy
+    def float_inverse_root(self) -> Array:
+        return floats(self.inverse_root)
+
+    @lazy
+    def internal(self) -> Array:
+        """The best coefficients in the basis."""
+        return floats(self.inverse_root @ self.target)
+
+    @lazy
+    def condition(self) -> float:
+        """An upper estimate of the basis's condition number."""
+        return float(np.linalg.norm(self.float_inverse_root * floats(self.term_lengths)[:, None]))
+
+    def spread(self, centre: Array, scale: Array) -> Precise:
+        """W for the powers of (x − centre)/scale: their best coefficients are W·target, and (XᵀX)⁻¹ = WWᵀ."""
+        return np.asarray(self.basis.to_powers(centre, scale) @ self.inverse_root)
+
+    @lazy
+    def user_spread(self) -> Precise:
+        columns = self.basis.model.columns
+        return self.spread(np.zeros(columns), np.ones(columns))
+
+    @lazy
+    def sensitivity(self) -> Array:
+        """The standard errors for noise of size 1."""
+        return floats(np.sqrt((self.user_spread * self.user_spread).sum(axis=1)))
+
+
+def solve(backend: Backend, model: Model, x: Array, y: Array, names: Sequence[str]) -> Solution:
+    if len(y) * model.size > _ALWAYS_EXACT:
+        with suppress(FloatingPointError), np.errstate(all="ignore"):
+            return _solve_quickly(backend, model, x, y)
+    low, high, y_low, y_high = check_range(x, y, names)
+    basis = Basis.spanning(model, low, high)
+    solution = Solution(basis, exact_sums(backend, basis, x, y, y_low, y_high))
+    term = solution.first_dependent_term()
+    if term is not None:
+        refuse_dependence(model, x, names, term, solution.root)
+    return solution
+
+
+def _solve_quickly(backend: Backend, model: Model, x: Array, y: Array) -> Solution:
+    """Correct a fit to a sample by a float64 pass. Raises FloatingPointError if that is not
+    accurate enough."""
+    rows = np.linspace(0, len(y) - 1, min(_SAMPLE, len(y))).astype(np.intp)
+    sample_x, sample_y = x[rows], y[rows]
+    if not (np.abs(sample_x).max() < 1e100 and 1e-100 < np.ptp(sample_y) < 1e100):
+        raise FloatingPointError
+    basis = Basis.spanning(model, sample_x.min(axis=0), sample_x.max(axis=0))
+    terms = basis.rows(sample_x)
+    if not np.isfinite(terms).all():
+        raise FloatingPointError
+    guess = np.linalg.lstsq(terms @ terms.T, terms @ sample_y)[0].astype(np.float64)
+    for _ in range(2):
+        solution = Solution(basis, quick_sums(backend, basis, x, y, guess))
+        if solution.first_dependent_term() is not None or solution.condition > 1e4:
+            break
+        if _accurate(solution, guess, len(y)):
+            return solution
+        guess = solution.internal
+    raise FloatingPointError
+
+
+def _accurate(solution: Solution, guess: Array, n: int) -> bool:
+    """Whether rounding leaves each coefficient 13 digits, or is a vanishing part of its standard error."""
+    noise = float(solution.sse / n) ** 0.5
+    correction = np.linalg.norm(floats(solution.root) @ (solution.internal - guess))
+    rounding = EPSILON * (
+        np.abs(guess).sum() + solution.condition * noise + solution.condition**2 * correction
+    )
+    significance = np.abs(floats(solution.user_spread @ solution.target)) / solution.sensitivity
+    return bool(np.all(rounding <= np.maximum(1e-13 * significance, 1e-11 * noise)))
