@@ -7,18 +7,23 @@ from .backends import BACKENDS, device_name, tensorflow_problem
 from .descent import (
     MAX_RUNNERS,
     SCHEDULES,
+    Landscape,
     Objective,
     Plan,
     Run,
     Runner,
     Status,
     Surface,
+    Sweep,
     descend,
     descend_on,
     descend_rates,
     race,
+    sweep,
+    tape_gradient,
 )
 from .fitting import MAX_COLUMNS, MAX_DEGREE, Fit, Regression, least_squares
+from .landscapes import LANDSCAPES, bowl
 from .losses import LOSSES
 from .memory import available_memory
 from .messages import InputError, Message
@@ -30,6 +35,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "BACKENDS",
+    "LANDSCAPES",
     "LOSSES",
     "MAX_COLUMNS",
     "MAX_DEGREE",
@@ -38,6 +44,7 @@ __all__ = [
     "SCHEDULES",
     "Fit",
     "InputError",
+    "Landscape",
     "Message",
     "Objective",
     "Plan",
@@ -46,7 +53,9 @@ __all__ = [
     "Runner",
     "Status",
     "Surface",
+    "Sweep",
     "available_memory",
+    "bowl",
     "descend",
     "descend_on",
     "descend_rates",
@@ -55,6 +64,8 @@ __all__ = [
     "parse_function",
     "race",
     "read_table",
+    "sweep",
+    "tape_gradient",
     "tensorflow_problem",
 ]
 

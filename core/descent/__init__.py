@@ -1,22 +1,28 @@
 """Gradient descent on a regression's loss or on a landscape."""
 
-from .api import MAX_RUNNERS, descend, descend_on, descend_rates, race
+from .api import MAX_RUNNERS, descend, descend_on, descend_rates, race, tape_gradient
+from .landscape import Landscape
 from .objective import Objective
 from .run import Run, Status
 from .settings import SCHEDULES, Plan, Runner
 from .surface import Surface
+from .tuning import Sweep, sweep
 
 __all__ = [
     "MAX_RUNNERS",
     "SCHEDULES",
+    "Landscape",
     "Objective",
     "Plan",
     "Run",
     "Runner",
     "Status",
     "Surface",
+    "Sweep",
     "descend",
     "descend_on",
     "descend_rates",
     "race",
+    "sweep",
+    "tape_gradient",
 ]

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array, as_numbers
+from ..backends import get_backend
 from ..fitting import Regression
 from ..messages import InputError
 from .driver import Drive
@@ -59,6 +60,14 @@ def race(surface: Surface, runners: Sequence[Runner], plan: Plan | None = None) 
     plan = plan or Plan()
     rates = [r.learning_rate or surface.default_rate(r, plan.batch_size, plan.start) for r in runners]
     return _runs(drive(surface, runners, np.array(rates, dtype=np.float64).reshape(-1, 1), plan))
+
+
+def tape_gradient(surface: Surface, point: ArrayLike) -> Array:
+    """The gradient at one point, in the coordinates that descent moves in, by TensorFlow's GradientTape."""
+    backend = get_backend("tensorflow")
+    slope, data = surface.slope(Plan(pass_per_step=True))
+    data, points = backend.place((data, surface.as_points(point).reshape(1, -1)))
+    return np.asarray(backend.fetch(backend.differentiate(slope, data)(points, ()))[1][0])
 
 
 def drive(surface: Surface, runners: Sequence[Runner], rates: Array, plan: Plan) -> Drive:

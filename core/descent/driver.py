@@ -40,7 +40,7 @@ class Drive:
         self.surface, self.runners, self.rates, self.plan = surface, runners, rates, plan
         if (plan.steps + 1) * rates.size * surface.size > _MOST_RECORDED:
             raise InputError("That many steps would not fit in memory. Take fewer.")
-        self.backend_name = surface.backend_for(plan)
+        self.backend_name = plan.backend or surface.backend
         self.backend = get_backend(self.backend_name)
         self.first_row = surface.first_row(plan.start)
         self.slope, self.data = surface.slope(plan)
@@ -120,18 +120,21 @@ class Drive:
     def _record(self, rows: slice, points: Array, gradients: Array, losses: Array | None) -> None:
         count = rows.stop - rows.start
         self.points[rows], self.gradients[rows] = points[:count], gradients[:count]
-        updates = np.arange(rows.start, rows.stop)
-        measured = np.ones(count, bool)
-        if self.loss_interval > 1 and self.batches:
-            measured = (updates % self.batches.per_epoch % self.loss_interval == 0) | (
-                updates == self.plan.steps
-            )
+        updates = self.measured(np.arange(rows.start, rows.stop))
         if losses is not None and isinstance(self.slope, FullPass):
             self.losses[rows] = losses[:count]
         else:
             self.losses[rows] = np.nan
-            self.losses[updates[measured]] = self.surface.value(points[:count][measured])
-        self._find_ends(updates[measured])
+            self.losses[updates] = self.surface.value(self.points[updates])
+        self._find_ends(updates)
+
+    def measured(self, updates: NDArray[np.intp]) -> NDArray[np.intp]:
+        """Those of the updates after which the loss is known: at intervals, each epoch's last, and
+        the last."""
+        if self.loss_interval == 1 or self.batches is None:
+            return updates
+        due = updates % self.batches.per_epoch % self.loss_interval == 0
+        return np.compress(due | (updates == self.plan.steps), updates)
 
     def _find_ends(self, updates: NDArray[np.intp]) -> None:
         """End each run where its loss blows up or the stop rule fires."""

@@ -131,7 +131,7 @@ class Objective(Surface):
     def _levels(self) -> tuple[float, float]:
         """The baseline, and the floor below which a loss is only rounding."""
         y, (mean, deviation) = self.regression.y, self.regression.y_summary
-        rounding = np.array([1e-13 * abs(mean) if deviation else 1e-9 * (abs(mean) or 1)])
+        rounding = np.array([1e-13 * abs(mean) if deviation else 1e-7 * (abs(mean) or 1)])
 
         def total(residuals: Array) -> float:
             return self.factor * float(self.kind.penalty.charge(np, residuals, self.delta).sum())

@@ -31,14 +31,16 @@ def safe_rate(objective: "Objective", runner: Runner, batch: int | None, error: 
     if batch:
         stable = (1 - runner.inertia) * 0.5 / _batch_curvature(objective, batch)
         # Small batches are noisy, and smaller steps average more of them.
-        watchable *= min(1.0, batch**0.5 / 8) * (1 - runner.inertia) ** 0.5
+        watchable *= min(1.0, batch**0.5 / 6)
         watchable *= objective.n / batch if objective.kind.summed else 1
     if not objective.kind.squared:
         # Beyond δ the gradient stops growing, so the rate has to make up for it.
         delta = error / 100 if objective.kind.penalty is ABSOLUTE else objective.delta
         slope = delta if objective.kind.penalty is ABSOLUTE else 1.0
         stable *= (
-            slope * max(1.0, objective.regression.typical_residual / delta) * (1 - runner.inertia) ** 0.5
+            slope
+            * max(1.0, objective.regression.typical_residual / (2 * delta))
+            * (1 - runner.inertia) ** 0.5
         )
         watchable *= slope * max(1.0, error / (4 * delta))
     return round_down(min(stable, watchable))

@@ -113,7 +113,8 @@ class Run:
         limit = self.surface.tolerance if tolerance is None else tolerance
         outside = np.flatnonzero(self.excess[measured] > limit)
         first = outside[-1] + 1 if len(outside) else 0
-        return None if self.blew_up or first == len(measured) else int(measured[first])
+        arrived = self.surface.has_minimum and not self.blew_up and first < len(measured)
+        return int(measured[first]) if arrived else None
 
     @property
     def status(self) -> Status:

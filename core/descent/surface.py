@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from .run import Run, Status
 
 # An adaptive rule's step hardly depends on the gradient's size, so its rate is a share of the way to go.
-_SHARE_OF_DISTANCE = {"adagrad": 0.3, "rmsprop": 0.01, "adadelta": 5.0, "adamax": 0.1, "lion": 0.005}
+_SHARE_OF_DISTANCE = {"adagrad": 0.3, "rmsprop": 0.01, "adadelta": 10.0, "adamax": 0.1, "lion": 0.01}
 
 
 class Surface(ABC):
@@ -37,6 +37,10 @@ class Surface(ABC):
     def tolerance(self) -> float:
         """The loss above the minimum that counts as having arrived."""
         return 1e-6 * self.baseline
+
+    @property
+    def has_minimum(self) -> bool:
+        return True
 
     @abstractmethod
     def value(self, points: ArrayLike) -> Array: ...
@@ -70,9 +74,6 @@ class Surface(ABC):
 
     def from_user(self, coefficients: ArrayLike) -> Array:
         return self.as_points(coefficients)
-
-    def backend_for(self, plan: Plan) -> str:
-        return plan.backend or self.backend
 
     def needs_pass(self) -> bool:
         """Whether each evaluation of the loss reads all the data."""

@@ -19,9 +19,7 @@ def judge_regression(objective: "Objective", run: Run) -> tuple[Status, Message]
     limit = objective.stable_rate(run.runner, run.batch_size)
     unstable = limit is not None and run.rates[max(run.updates - 1, 0)] > limit
     if not run.blew_up and excess[-1] <= objective.tolerance:
-        return Status.CONVERGED, Message(
-            "Converged: at the minimum from step {step} on.", step=run.steps_to(objective.tolerance)
-        )
+        return converged(run)
     # Where the limit is known it decides; elsewhere the loss has to end far above where it began.
     far = excess[-1] > 100 * max(excess[0], objective.baseline) and excess[-1] > 1e-3 * excess.max()
     if run.blew_up or (run.updates > 0 and (unstable if limit is not None else far)):
@@ -39,6 +37,15 @@ def judge_regression(objective: "Objective", run: Run) -> tuple[Status, Message]
                 "rate, or a larger batch, would settle it."
             )
         return Status.HOVERING, HOVERING
+    if (
+        run.runner.optimizer == "adamw"
+        and excess[-1] > 0.9 * excess[len(excess) * 3 // 4]
+        and run.updates > 100
+    ):
+        return Status.UNFINISHED, Message(
+            "Unfinished: it has stalled {gap} above the minimum. Weight decay pulls each parameter to 0.",
+            gap=gap,
+        )
     if run.stopped:
         return Status.UNFINISHED, Message(
             "Unfinished: the stop rule fired at step {step} because the loss had slowed down, but it is "
@@ -68,6 +75,17 @@ HOVERING = Message(
 )
 
 
+def converged(run: Run) -> tuple[Status, Message]:
+    return Status.CONVERGED, Message("Converged: at the minimum from step {step} on.", step=run.steps_to())
+
+
+def overshoots(run: Run) -> Message:
+    return Message(
+        "Diverged: at a rate of {rate} the steps overshoot and the loss grows. Lower the rate.",
+        rate=format_number(run.learning_rate, 3),
+    )
+
+
 def bounces(run: Run) -> bool:
     """Whether the second half of the run circles the minimum without closing in on it."""
     rows = np.flatnonzero(~np.isnan(run.losses))
@@ -86,11 +104,8 @@ def bounces(run: Run) -> bool:
 
 
 def _why_diverged(objective: "Objective", run: Run, limit: float | None) -> Message:
-    rate = format_number(run.learning_rate, 3)
     if limit is None or run.learning_rate <= limit:
-        return Message(
-            "Diverged: at a rate of {rate} the steps overshoot and the loss grows. Lower the rate.", rate=rate
-        )
+        return overshoots(run)
     # Show enough digits to tell the two apart.
     digits = next(
         (d for d in range(3, 17) if format_number(limit, d) != format_number(run.learning_rate, d)), 17
