@@ -78,7 +78,7 @@ def settle(page: Page) -> None:
           window.idleSince = null;
           return true;
         }""",
-        timeout=120_000,
+        timeout=60_000,
     )
 
 

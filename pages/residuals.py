@@ -38,7 +38,8 @@ if means:
 elif one_column:
     st.caption(
         tr(
-            "Drag the orange rings to move your line. Drag a point, click to add one, or double-click to remove it."
+            "Drag the orange rings to move your line. "
+            "Drag a point, click to add one, or double-click to remove it."
         )
     )
 show_working(guess, fit)

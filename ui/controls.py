@@ -3,7 +3,8 @@
 Extra keywords go to the widget. `then` runs after the visitor has changed the value.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from html import escape
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -113,3 +114,12 @@ def bar() -> Any:
 def fold(label: str, name: str) -> Any:
     """An expander whose content need only be computed while its `.open` is true."""
     return st.expander(label, key=f"fold-{name}", on_change="rerun")
+
+
+def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """A small table of plain text. Streamlit's own tables would import pandas and read cells as Markdown."""
+
+    def row(cells: Sequence[str], tag: str) -> str:
+        return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+    st.html(f'<table class="dl-table">{row(head, "th")}{"".join(row(cells, "td") for cells in rows)}</table>')

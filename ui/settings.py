@@ -5,7 +5,7 @@ of page or language, and a preset is nothing more than a mapping of ids to value
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 import streamlit as st
 
@@ -26,7 +26,16 @@ class Setting(Generic[T]):
         self.id = id
         self.default = default
         self.accepts = accepts
+        self.causes: tuple[str, ...] = ()
         REGISTRY[id] = self
+
+    def resets_with(self, *causes: str) -> Self:
+        """Return to the default when the visitor changes a setting whose id starts with one of these.
+
+        A rate tuned for one data set, say, would wreck the first run on the next.
+        """
+        self.causes = causes
+        return self
 
     def get(self) -> T:
         value: T = _chosen().get(self.id, self.default)
@@ -34,6 +43,9 @@ class Setting(Generic[T]):
 
     def set(self, value: T) -> None:
         apply({self.id: value})
+        for other in list(REGISTRY.values()):
+            if other is not self and self.id.startswith(other.causes):
+                other.reset()
 
     def reset(self) -> None:
         _chosen().pop(self.id, None)
@@ -89,7 +101,7 @@ class Text(Setting[str]):
 
 
 def apply(values: Mapping[str, object]) -> None:
-    """Take all of these values or, if any is not allowed, none."""
+    """Take all of these values or, if any is not allowed, none. Nothing else is reset."""
     for id, value in values.items():
         if id not in REGISTRY:
             raise InputError("There is no setting called {name}.", name=id)
@@ -100,4 +112,4 @@ def apply(values: Mapping[str, object]) -> None:
 
 def defaults(*groups: str) -> dict[str, object]:
     """The default of every setting whose id starts with one of these groups, such as "descent"."""
-    return {id: setting.default for id, setting in REGISTRY.items() if id.partition(".")[0] in groups}
+    return {id: setting.default for id, setting in list(REGISTRY.items()) if id.partition(".")[0] in groups}

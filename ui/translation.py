@@ -38,14 +38,10 @@ def template(english: str) -> str:
 
 
 def _fill(text: str | Message, values: dict[str, object], quote: Callable[[str], str]) -> str:
-    if isinstance(text, Message):
-        text, values = text.template, text.values
-    filled = {
-        name: _fill(value, {}, quote)
-        if isinstance(value, Message)
-        else quote(value)
-        if isinstance(value, str)
-        else value
-        for name, value in values.items()
-    }
-    return template(text).format(**filled)
+    def shown(value: object) -> object:
+        if isinstance(value, Message):
+            return _fill(value, {}, quote)
+        return quote(value) if isinstance(value, str) else value
+
+    message = text if isinstance(text, Message) else Message(text, **values)
+    return template(message.template).format(**{name: shown(value) for name, value in message.values.items()})

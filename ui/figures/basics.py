@@ -27,7 +27,7 @@ def span(*values: ArrayLike, pad: float = 0.08) -> Span:
 
 def axis(title: str, limits: Span, log: bool = False, **more: Any) -> dict[str, Any]:
     """An axis that holds still. The title is shown as text; limits are in data units, also on a log axis."""
-    scale = (
+    scale: dict[str, Any] = (
         {"type": "log", "range": np.log10(limits).tolist()}
         if log
         else {"type": "linear", "range": list(limits)}

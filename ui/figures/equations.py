@@ -14,12 +14,12 @@ def subscript(index: int) -> str:
     return str(index).translate(_SUBSCRIPTS)
 
 
-def parameter_names(fit: Fit) -> list[str]:
-    """b and a for the line y = ax + b; otherwise θ₀, θ₁, … by power or column."""
-    count = len(fit.coefficients)
+def parameter_names(fit: Fit, standardized: bool = False) -> list[str]:
+    """b and a for the line y = ax + b, otherwise θ₀, θ₁, …; with a prime where they multiply standardised x."""
+    count, prime = len(fit.coefficients), "′" if standardized else ""
     if count - fit.intercept == 1:
-        return ["b", "a"] if fit.intercept else ["a"]
-    return [f"θ{subscript(index + (not fit.intercept))}" for index in range(count)]
+        return [name + prime for name in ("ba" if fit.intercept else "a")]
+    return [f"θ{subscript(index + (not fit.intercept))}{prime}" for index in range(count)]
 
 
 def term_names(dataset: Dataset, fit: Fit, variable: str = "x") -> list[str]:

@@ -4,7 +4,7 @@ from .component import Event, show
 from .marks import Mark, Varying, arrows, boxes, dots, label, line, segments, squares
 from .pacing import slow_start, thin
 from .scene import Dial, Figure, Panel, Scene
-from .text import Html, html, join, numbers
+from .text import Html, html, join, notice, numbers
 
 __all__ = [
     "Dial",
@@ -22,6 +22,7 @@ __all__ = [
     "join",
     "label",
     "line",
+    "notice",
     "numbers",
     "segments",
     "show",

@@ -21,7 +21,7 @@ _MODULES = ["values", "shapes", "follow", "pointer", "panel", "clock", "transpor
 
 @dataclass(frozen=True)
 class Event:
-    """A "click" on a panel, a "drag" or "remove" of one of a mark's dots, or a "dial" that was let go."""
+    """A "click" on a panel, a "drag" or "remove" of a mark's dot, a "dial" let go, or a "button" pressed."""
 
     type: str
     name: str

@@ -32,6 +32,8 @@ class Mark:
     text: str | Varying = ""
     # How far a label sits from its point, in pixels to the right and up.
     offset: tuple[float, float] = (0, 0)
+    # Changes from frame to frame without gliding, as the members of a batch do.
+    jumps: bool = False
     # Shown only while a previewing dial is being turned, in place of the other marks.
     preview: bool = False
     # Names the mark in events and in `through` and `between`.

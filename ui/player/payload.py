@@ -29,6 +29,7 @@ def encode(scene: Scene) -> str:
         "dials": [_dial(dial) for dial in scene.dials],
         "counter": tables.markup(scene.counter),
         "readouts": "".join(f"<div>{tables.markup(readout)}</div>" for readout in scene.readouts),
+        "outcome": tables.markup(scene.outcome),
         "details": tables.markup(scene.details),
         "story": scene.story,
         "startFrame": scene.start_frame,

@@ -62,6 +62,8 @@ class Scene:
     counter: Html = field(default_factory=Html)
     # The numbers that matter most, in one line under the panels.
     readouts: Sequence[Html] = ()
+    # How the run ends, right under the transport. See `notice`.
+    outcome: Html = field(default_factory=Html)
     # Longer working, under the transport.
     details: Html = field(default_factory=Html)
     play_label: str = ""

@@ -1,9 +1,10 @@
 """Read-outs: our own HTML with slots whose text changes with the frame."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from html import escape
 from string import Formatter
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -42,6 +43,18 @@ def join(pieces: Iterable[Slot], tag: str = "") -> Html:
     """Pieces one after another, each inside the tag if one is given."""
     before, after = (f"<{tag}>", f"</{tag}>") if tag else ("", "")
     return Html(tuple(part for piece in pieces for part in (before, *_parts(piece), after)))
+
+
+def notice(
+    tone: Literal["good", "mixed", "bad"], text: str, buttons: Mapping[str, str] | None = None
+) -> Html:
+    """A sentence, with buttons given as {name: label}. Pressing one sends a "button" event."""
+    presses = join(
+        html('<button type="button" data-event="{name}">{label}</button>', name=name, label=label)
+        for name, label in (buttons or {}).items()
+    )
+    markup = '<div class="dl-notice dl-{tone}" role="status"><span>{text}</span>{presses}</div>'
+    return html(markup, tone=tone, text=text, presses=presses)
 
 
 def numbers(values: ArrayLike, digits: int = 4, by: tuple[str, ...] = ("frame",)) -> Varying:

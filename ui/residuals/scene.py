@@ -69,7 +69,7 @@ def build_scene(guess: Guess, fit: Fit, shape: str, means: bool) -> Scene:
 
 
 def _blend(mine: Array, best: Array) -> Array:
-    return np.outer(1 - SHARES, mine) + np.outer(SHARES, best)
+    return np.asarray(np.outer(1 - SHARES, mine) + np.outer(SHARES, best))
 
 
 def _once_revealed(values: Array | float, first: int = 1) -> Varying:
@@ -165,10 +165,18 @@ def _sum_panel(residuals: Array, sums: Array) -> Panel:
         # One slice of the bar for each square.
         running = Varying(np.cumsum(residuals**2, axis=1) * heights[0] / sums[0])
         marks.append(segments(-0.38, running, 0.38, running, replace(theme.RESIDUAL, width=1)))
-    names = {"tickvals": [0, 1], "ticktext": [tr("now"), tr("best")], "showgrid": False, "zeroline": False}
+    names = [tr("now"), tr("best")]
     still = figure(
         [],
-        axis("", (-0.55, 1.55), fixedrange=True, **names),
+        axis(
+            "",
+            (-0.55, 1.55),
+            fixedrange=True,
+            tickvals=[0, 1],
+            ticktext=names,
+            showgrid=False,
+            zeroline=False,
+        ),
         axis("", (0, 1.1), fixedrange=True, showticklabels=False, showgrid=False),
         margin={"l": 0, "r": 0, "t": 8, "b": 42},
     )

@@ -18,7 +18,11 @@ export class Player {
     const bar = part("bar");
     this.transport = new Transport(bar.appendChild(part("transport")), this.clock);
     this.dials = new Dials(bar.appendChild(part("dials")), this);
+    this.outcome = part("outcome");
     this.details = part("details");
+    this.root.addEventListener("click", ({ target }) => {
+      if (target.dataset?.event) this.send({ type: "button", name: target.dataset.event });
+    });
 
     this.life = new AbortController();
     listenForKeys(this, this.life.signal);
@@ -49,6 +53,7 @@ export class Player {
     this.panels.forEach((panel, i) => panel.load(scene.panels[i], scene.words));
     this.transport.load(scene);
     this.readouts.innerHTML = scene.readouts;
+    this.outcome.innerHTML = scene.outcome;
     this.details.innerHTML = scene.details;
     this.slots = [...this.root.querySelectorAll("[data-slot]")].map((slot) => ({
       number: Number(slot.dataset.slot),
@@ -96,7 +101,13 @@ export class Player {
       if (node.data !== text) node.data = text;
     }
     this.transport.draw();
-    const state = { frame: clock.frame, frames: clock.last + 1, playing: clock.playing, previewing: dials.previewing };
+    const state = {
+      frame: clock.frame,
+      frames: clock.last + 1,
+      playing: clock.playing,
+      ended: clock.frame === clock.last,
+      previewing: dials.previewing,
+    };
     for (const [name, value] of Object.entries(state)) {
       if (this.root.dataset[name] !== String(value)) this.root.dataset[name] = value;
     }

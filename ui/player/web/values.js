@@ -24,6 +24,7 @@ export class Values {
   }
 
   channels(mark, at) {
+    if (mark.jumps) at = { ...at, glide: 0 };
     return Object.fromEntries(
       Object.entries(mark.channels).map(([name, number]) => [name, this.numbers(number, at)]),
     );

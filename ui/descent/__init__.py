@@ -1,0 +1,1 @@
+"""The gradient descent page: one run, seen from every side."""

@@ -1,0 +1,135 @@
+"""The gradient descent page's controls, and what its player's events do."""
+
+import streamlit as st
+
+from core import LOSSES, OPTIMIZERS, SCHEDULES
+from core.formatting import format_number
+from ui import controls, data, settings
+from ui.figures.equations import parameter_names
+from ui.figures.loss_map import LossMap
+from ui.player import Event
+from ui.translation import tr, tr_markdown
+
+from .examples import EXAMPLES, current_example
+from .experiment import Experiment
+from .settings import HELD, OPTIMIZER, RATE, SCHEDULE, SOLID, STOP, TRAINING
+
+MOST_START_BOXES = 4
+
+
+def main_controls() -> None:
+    examples = {id: tr(example.name) for id, example in EXAMPLES.items()}
+    st.selectbox(
+        tr("Example"),
+        list(examples),
+        index=None,
+        format_func=examples.__getitem__,
+        placeholder=tr("Choose one"),
+        filter_mode=None,
+        width=240,
+        **controls.bound("example", current_example() or None, _open_example),
+    )
+    before = TRAINING.loss.get()
+    TRAINING.loss_control(lambda: _switch_loss(before))
+    controls.select(OPTIMIZER, tr("Optimizer"), {id: rule.name for id, rule in OPTIMIZERS.items()}, width=140)
+    TRAINING.standardize_control()
+    controls.toggle(SOLID, "3D")
+
+
+def _open_example(id: str | None) -> None:
+    settings.apply(EXAMPLES[id].settings() if id else settings.defaults("descent"))
+    st.session_state["descent restarts"] = restarts() + 1
+
+
+def restarts() -> int:
+    """Counts the choices after which the player should start from the first frame."""
+    count: int = st.session_state.get("descent restarts", 0)
+    return count
+
+
+def _switch_loss(before: str) -> None:
+    if LOSSES[before].squared and LOSSES[TRAINING.loss.get()].squared:
+        st.session_state["descent switch"] = (before, TRAINING.loss.get(), RATE.get())
+    else:
+        RATE.reset()
+
+
+def explanation(experiment: Experiment) -> None:
+    """One line above the figures: the equivalent rate after a change of convention, or what to watch."""
+    objective, run = experiment.objective, experiment.run
+    before, after, rate = st.session_state.get("descent switch", (None, None, None))
+    with st.container(horizontal=True, vertical_alignment="center", key="explanation"):
+        if (after, rate) == (objective.loss, RATE.get()) and not run.runner.adaptive and not run.batch_size:
+            on_before = objective.equivalent_rate(run.learning_rate, before)
+            st.markdown(
+                tr_markdown(
+                    "Rate {rate} on {loss} takes the same steps as rate {other_rate} on {other_loss}.",
+                    rate=format_number(run.learning_rate),
+                    loss=objective.kind.formula,
+                    other_rate=format_number(on_before),
+                    other_loss=LOSSES[before].formula,
+                ),
+                width="content",
+            )
+            if rate is not None:
+                same = float(f"{rate * rate / on_before:.12g}")
+                label = tr("Keep the old steps: rate {rate}", rate=format_number(same))
+                st.button(label, on_click=controls.guarded(lambda: RATE.set(same)), type="tertiary")
+        elif example := current_example():
+            st.markdown(tr_markdown(EXAMPLES[example].watch))
+        else:
+            st.markdown(
+                tr("Each step moves the parameters against the gradient. Click the loss to choose the start.")
+            )
+
+
+def more_controls() -> None:
+    """These need no run, so they stay usable when a run is refused."""
+    TRAINING.more_controls()
+    left, middle, right = st.columns(3)
+    with left:
+        controls.optional_number(RATE, tr("Exact rate"), placeholder=tr("a safe one"), step=0.001)
+    with middle:
+        controls.select(SCHEDULE, tr("Schedule"), {id: tr(plan.name) for id, plan in SCHEDULES.items()})
+    with right:
+        controls.optional_number(STOP, tr("Stop at a change of"), placeholder=tr("never"), step=0.001)
+    left, right = st.columns(2, vertical_alignment="bottom")
+    with left:
+        controls.integer(data.DEGREE, tr("Degree"), disabled=data.current_data().x.ndim > 1)
+    with right:
+        controls.toggle(data.INTERCEPT, tr("Intercept"))
+
+
+def parameter_controls(experiment: Experiment, loss_map: LossMap) -> None:
+    names = parameter_names(experiment.objective.regression.fit)
+    start = experiment.run.path[0].tolist()
+    if len(names) <= MOST_START_BOXES:
+        for index, column in enumerate(st.columns(len(names))):
+
+            def move(value: float, index: int = index) -> None:
+                TRAINING.start.set([*start[:index], value, *start[index + 1 :]])
+
+            label = tr("Start {name}", name=names[index])
+            column.number_input(
+                label, format="%g", step=0.1, **controls.bound(f"start{index}", start[index], move)
+            )
+    if len(names) > 1:
+        options = {-1: tr("none"), **dict(enumerate(names))}
+        held = next(iter(experiment.objective.held), -1)
+        binding = controls.bound(HELD.id, held, lambda index: HELD.set(None if index < 0 else index))
+        st.selectbox(
+            tr("Hold a parameter at its start"), list(options), format_func=options.__getitem__, **binding
+        )
+    if len(loss_map.free) > 2:
+        TRAINING.pair_control({index: names[index] for index in loss_map.free}, loss_map.axes)
+
+
+def handle(event: Event, loss_map: LossMap) -> None:
+    if event.name == "start":
+        TRAINING.start.set(loss_map.start_at(event))
+    elif event.name == "rate":
+        RATE.set(event.x)
+    elif event.name == "safe_rate":
+        RATE.reset()
+    elif event.name == "standardize":
+        TRAINING.standardize.set(True)

@@ -1,0 +1,97 @@
+"""Puts one run's panels, read-outs, rate slider and verdict into a scene."""
+
+import numpy as np
+
+from core import Message, Run, Status
+from core.formatting import format_number
+from ui.data import Dataset
+from ui.figures.data import DataView
+from ui.figures.equations import equation
+from ui.figures.loss_map import LossMap
+from ui.player import Dial, Html, Scene, Varying, html, notice, numbers, slow_start, thin
+from ui.translation import tr
+
+from . import panels
+from .arithmetic import step_in_numbers
+from .experiment import Experiment
+
+# The condition number from which standardising is worth offering.
+NARROW = 5
+
+
+def build_scene(experiment: Experiment, dataset: Dataset, loss_map: LossMap, story: str) -> Scene:
+    objective, run = experiment.objective, experiment.run
+    fit = objective.regression.fit
+    # Every parameter adds numbers to every frame, so large models get fewer frames.
+    steps = thin(run.updates + 1, 301 if objective.size <= 3 else 151)
+    view = DataView(dataset, fit.degree, include_y=_first_line(experiment, dataset))
+    shown = [
+        panels.data_panel(experiment, steps, view),
+        panels.map_panel(experiment, steps, loss_map),
+        panels.loss_panel(experiment, steps),
+    ]
+    if len(loss_map.free) > 2:
+        shown.append(panels.coefficients_panel(experiment, steps, loss_map.names))
+
+    equations = html(
+        "<b>{text}</b>", text=Varying([equation(dataset, fit, row, 5) for row in run.path[steps]])
+    )
+    is_short = objective.size <= 3
+    working = step_in_numbers(objective, run, steps, dataset, loss_map.names)
+    return Scene(
+        shown,
+        frames=len(steps),
+        seconds=slow_start(len(steps)),
+        dials=[_rate_dial(experiment)],
+        counter=html(Message("step {step} of {last}"), step=Varying(steps.astype(str)), last=run.updates),
+        readouts=[*([equations] if is_short else []), *_readouts(experiment, steps)],
+        outcome=_outcome(experiment),
+        details=working
+        if is_short
+        else html("<p>{equations}</p>{working}", equations=equations, working=working),
+        story=story,
+    )
+
+
+def _first_line(experiment: Experiment, dataset: Dataset) -> list[float]:
+    """Room for the usual start, y = 0, unless that would squash the points into a strip."""
+    low, high = dataset.y.min(), dataset.y.max()
+    return [0.0] if max(low, -high) <= high - low else []
+
+
+def _readouts(experiment: Experiment, steps: panels.Steps) -> list[Html]:
+    objective = experiment.objective
+    losses = panels.shown_losses(experiment.run, steps)
+    loss = html("L = {formula} = <b>{value}</b>", formula=objective.kind.formula, value=numbers(losses, 6))
+    least = html(Message("least possible {value}"), value=format_number(objective.minimum_loss, 6))
+    if objective.kind.squared and objective.loss != "sse":
+        return [loss, html("Σr² = {sse}", sse=numbers(losses * objective.stop_scale(), 6))]
+    return [loss, least]
+
+
+def _rate_dial(experiment: Experiment) -> Dial:
+    rates, limit = experiment.rates, experiment.limit
+    marked = None
+    if limit is not None:
+        marked = (
+            int(np.searchsorted(rates, limit)),
+            tr("unstable from {limit}", limit=format_number(limit, 3)),
+        )
+    start = int(np.searchsorted(rates, experiment.run.learning_rate))
+    return Dial(
+        "rate", rates, start, tr("Rate"), [format_number(rate) for rate in rates], marked, previews=True
+    )
+
+
+def _outcome(experiment: Experiment) -> Html:
+    run: Run = experiment.run
+    objective, fixes = experiment.objective, {}
+    if run.status is Status.DIVERGED or (
+        run.status is Status.UNFINISHED and run.learning_rate > experiment.safe_rate * 5
+    ):
+        fixes["safe_rate"] = tr("Use the safe rate {rate}", rate=format_number(experiment.safe_rate))
+    if run.status is Status.UNFINISHED and not objective.standardize and objective.condition_number > NARROW:
+        fixes["standardize"] = tr("Standardise x")
+    if run.status is Status.CONVERGED:
+        return notice("good", tr(run.message))
+    return notice("bad" if run.status is Status.DIVERGED else "mixed", tr(run.message), fixes)

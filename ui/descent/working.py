@@ -1,0 +1,107 @@
+"""The folds under the gradient descent page: the derivation, the result and the epochs."""
+
+import streamlit as st
+
+from core import LOSSES, Objective, Run
+from core.formatting import format_number
+from ui import controls
+from ui.data import Dataset
+from ui.figures.equations import parameter_names, term_names
+from ui.translation import tr, tr_markdown
+
+from .experiment import Experiment
+
+MOST_EPOCHS = 200
+
+# For each loss: what stands before the sum, a point's charge, the factor c, and the charge's derivative.
+_LATEX = {
+    "sse": ("", r"(\hat y-y)^2", "2", r"(\hat y-y)"),
+    "half_sse": (r"\frac12", r"(\hat y-y)^2", "", r"(\hat y-y)"),
+    "mse": (r"\frac1n", r"(\hat y-y)^2", r"\frac2n", r"(\hat y-y)"),
+    "half_mse": (r"\frac1{2n}", r"(\hat y-y)^2", r"\frac1n", r"(\hat y-y)"),
+    "absolute": (r"\frac1n", r"|\hat y-y|", r"\frac1n", r"\operatorname{sign}(\hat y-y)"),
+    "huber": (
+        r"\frac1n",
+        r"\operatorname{huber}_\delta(\hat y-y)",
+        r"\frac1n",
+        r"\operatorname{clip}(\hat y-y,\pm\delta)",
+    ),
+}
+
+
+def show_working(experiment: Experiment, dataset: Dataset) -> None:
+    if (fold := controls.fold(tr("Where the gradient comes from"), "derivation")).open:
+        with fold:
+            _derivation(experiment.objective, dataset)
+    if (fold := controls.fold(tr("The result, the curvature and the largest stable rate"), "result")).open:
+        with fold:
+            _result(experiment)
+    if experiment.run.batch_size and (fold := controls.fold(tr("The loss after each epoch"), "epochs")).open:
+        with fold:
+            _epochs(experiment.run)
+
+
+def _derivation(objective: Objective, dataset: Dataset) -> None:
+    fit = objective.regression.fit
+    names = [f"{{{name}}}".replace("′}", "}'") for name in parameter_names(fit, objective.standardize)]
+    terms = term_names(dataset, fit, "z" if objective.standardize else "x")
+    before, charge, factor, pull = _LATEX[objective.loss]
+    model = "+".join(name + term for name, term in zip(names, terms, strict=True))
+    st.latex(rf"\hat y={model}\qquad L={before}\sum {charge}")
+    st.markdown(
+        tr(
+            "By the chain rule, each point contributes the slope of its own loss times the term that the "
+            "parameter multiplies. The factor in front of the sum is c."
+        )
+    )
+    lines = [
+        rf"\frac{{\partial L}}{{\partial {name}}}&={factor}\sum {pull}\,{term}"
+        for name, term in zip(names, terms, strict=True)
+    ]
+    st.latex(r"\begin{aligned}" + r"\\".join(lines) + r"\end{aligned}")
+    st.markdown(
+        tr("All the partial derivatives are worked out first, and then all the parameters move together.")
+    )
+
+
+def _result(experiment: Experiment) -> None:
+    objective, run = experiment.objective, experiment.run
+    names = parameter_names(objective.regression.fit)
+    rows = zip(names, run.path[-1], objective.best, strict=True)
+    controls.table(
+        ["", tr("after step {step}", step=run.updates), tr("at the minimum")],
+        [[name, format_number(end, 12), format_number(best, 12)] for name, end, best in rows],
+    )
+    st.caption(tr_markdown("Computed on: {device}", device=run.device))
+    if not objective.kind.squared:
+        return
+    st.markdown(
+        tr(
+            "The bowl's curvature runs from {flat} to {steep}, a condition number of {ratio}. The steepest "
+            "direction limits the rate, and the flattest sets how long the run takes.",
+            flat=format_number(objective.curvatures[0], 6),
+            steep=format_number(objective.curvatures[-1], 6),
+            ratio=format_number(objective.condition_number, 6),
+        )
+    )
+    if experiment.limit is not None:
+        rates = (run.learning_rate, experiment.limit)
+        controls.table(
+            [tr("Loss"), tr("the rate that takes these same steps"), tr("stable below")],
+            [
+                [loss.formula, *(format_number(objective.equivalent_rate(rate, id), 6) for rate in rates)]
+                for id, loss in LOSSES.items()
+                if loss.squared
+            ],
+        )
+
+
+def _epochs(run: Run) -> None:
+    losses = run.epoch_losses
+    st.caption(tr("An epoch is {steps} steps. Each loss is over all the points.", steps=run.steps_per_epoch))
+    controls.table(
+        [tr("Epoch"), tr("Loss")],
+        [[str(epoch), format_number(loss, 6)] for epoch, loss in enumerate(losses[:MOST_EPOCHS], start=1)],
+    )
+    if len(losses) > MOST_EPOCHS:
+        st.caption(tr("The first {shown} of {count} epochs.", shown=MOST_EPOCHS, count=len(losses)))

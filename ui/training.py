@@ -1,0 +1,119 @@
+"""The choices that the descent page and the race both offer: loss, batches, standardising, start and steps."""
+
+from collections.abc import Mapping
+
+import streamlit as st
+
+from core import LOSSES, InputError, Objective, Plan
+from ui import controls
+from ui.data import current_data, current_regression
+from ui.session import remember
+from ui.settings import Choice, Integer, OptionalNumber, Setting, is_integer, is_numbers
+from ui.translation import tr
+
+# Settings that suit one data set and model only.
+FIT = ("data.", "model.")
+MOST_STEPS = 5000
+# Multiplications in one run; a few seconds' worth.
+MOST_WORK = 3 * 10**9
+
+
+class Training:
+    def __init__(self, page: str, steps: int) -> None:
+        self.page = page
+        self.loss = Choice(f"{page}.loss", "mse", LOSSES)
+        # None stands for the best fit's typical residual.
+        self.delta = OptionalNumber(f"{page}.delta", 1e-100, 1e100).resets_with("data.")
+        self.steps = Integer(f"{page}.steps", steps, 1, MOST_STEPS).resets_with("data.source")
+        # 0 stands for all the points.
+        self.batch = Integer(f"{page}.batch", 0, 0, 10**7).resets_with("data.source")
+        self.seed = Integer(f"{page}.seed", 0, 0, 2**32 - 1)
+        # None standardises real data and polynomials, and leaves made-up lines as they are.
+        self.standardize: Setting[bool | None] = Setting(
+            f"{page}.standardize", None, lambda value: value is None or isinstance(value, bool)
+        )
+        self.start: Setting[list[float] | None] = Setting(
+            f"{page}.start", None, lambda value: value is None or is_numbers(value, 1000)
+        )
+        self.pair: Setting[list[int]] = Setting(
+            f"{page}.pair",
+            [],
+            lambda pair: (
+                isinstance(pair, list) and len(pair) <= 2 and all(is_integer(i, 0, 1000) for i in pair)
+            ),
+        )
+        for setting in (self.standardize, self.start, self.pair):
+            setting.resets_with(*FIT)
+
+    def standardized(self) -> bool:
+        chosen = self.standardize.get()
+        return current_data().measured or current_regression().degree > 1 if chosen is None else chosen
+
+    def objective(self, held: Mapping[int, float] | None = None) -> Objective:
+        """The same object for as long as the choices stand."""
+        regression, loss = current_regression(), self.loss.get()
+        delta = (
+            self.delta.get() or (float(f"{regression.typical_residual:.2g}") if loss == "huber" else 0) or 1.0
+        )
+        choices = (regression, loss, delta, self.standardized(), held)
+        return remember(f"{self.page} objective", choices, lambda: Objective(*choices))
+
+    def plan(self, objective: Objective, runs: int = 1, stop_change: float | None = None) -> Plan:
+        start = self.start.get()
+        fits = start is not None and len(start) == objective.size
+        plan = Plan(
+            self.steps.get(), start if fits else None, self.batch.get() or None, self.seed.get(), stop_change
+        )
+        if runs * work(objective, plan) > MOST_WORK:
+            raise InputError(
+                "{steps} steps that each read {rows} points would keep everyone waiting. Take fewer steps, or "
+                "smaller batches.",
+                steps=plan.steps,
+                rows=f"{objective.batch(plan.batch_size) or objective.n:,}",
+            )
+        return plan
+
+    def loss_control(self, then: controls.Then = None) -> None:
+        names = {id: f"{loss.formula}  ·  {tr(loss.name)}" for id, loss in LOSSES.items()}
+        controls.select(self.loss, tr("Loss"), names, then, width=300)
+
+    def standardize_control(self) -> None:
+        binding = controls.bound(self.standardize.id, self.standardized(), self.standardize.set)
+        st.toggle(tr("Standardise x"), **binding)
+
+    def more_controls(self) -> None:
+        """Steps, batches and δ, for a fold."""
+        left, middle, right = st.columns(3)
+        with left:
+            controls.integer(self.steps, tr("Steps"), step=50)
+        with middle:
+            batch = controls.integer(self.batch, tr("Batch size (0: all)"))
+        with right:
+            controls.integer(self.seed, tr("Shuffle seed"), disabled=not batch)
+        if self.loss.get() == "huber":
+            controls.optional_number(
+                self.delta, tr("Huber's δ"), placeholder=tr("a typical residual"), step=0.1
+            )
+
+    def pair_control(self, names: Mapping[int, str], shown: list[int]) -> None:
+        """Which two of three or more free parameters the loss surface shows."""
+        for column, place, label in zip(
+            st.columns(2), (0, 1), (tr("Slice across"), tr("Slice up")), strict=True
+        ):
+
+            def choose(index: int, place: int = place) -> None:
+                pair = (
+                    shown[::-1]
+                    if index == shown[1 - place]
+                    else [index if i == place else shown[i] for i in (0, 1)]
+                )
+                self.pair.set(pair)
+
+            binding = controls.bound(f"{self.pair.id}{place}", shown[place], choose)
+            column.selectbox(label, list(names), format_func=names.__getitem__, **binding)
+
+
+def work(objective: Objective, plan: Plan) -> int:
+    """About how many multiplications one run takes."""
+    rows = objective.batch(plan.batch_size) or (objective.n if objective.needs_pass() else objective.size)
+    return plan.steps * rows * objective.size
