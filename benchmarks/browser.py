@@ -72,7 +72,7 @@ def settle(page: Page) -> None:
           const idle = document.querySelector('[data-testid=stApp][data-test-script-state=notRunning]')
             && document.querySelector('.st-key-heading')
             && [...document.querySelectorAll('[class*=st-key-player-]')].every((holder) =>
-                 holder.querySelector('.dl-player[data-frames][data-previewing=false]'));
+                 holder.querySelector('.dl-player[data-scenes][data-previewing=false]'));
           window.idleSince = idle ? (window.idleSince ?? performance.now()) : null;
           if (!idle || performance.now() - window.idleSince < 350) return false;
           window.idleSince = null;
@@ -99,3 +99,10 @@ def pixel_of(page: Page, panel: int, x: float, y: float) -> tuple[float, float]:
         [x, y],
     )
     return left, top
+
+
+def choose(page: Page, label: str, option: str) -> None:
+    """Pick from a select box, by the option's text or a part of it."""
+    page.get_by_role("combobox", name=label).first.click()
+    page.get_by_role("option", name=option).first.click()
+    settle(page)

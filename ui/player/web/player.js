@@ -31,11 +31,13 @@ export class Player {
 
   // Call this after every answer from Python. An unchanged scene leaves play undisturbed.
   async show(json) {
-    if (json !== this.json) this.load(JSON.parse(json));
+    const isNew = json !== this.json;
+    if (isNew) this.load(JSON.parse(json));
     this.json = json;
     this.dials.load(this.scene.dials, this.outbox.waiting);
     if (this.dragged?.dropped && !this.outbox.waiting) this.dragged = null;
     await this.refresh();
+    if (isNew) this.root.dataset.scenes = Number(this.root.dataset.scenes ?? 0) + 1;
   }
 
   load(scene) {
