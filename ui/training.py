@@ -1,4 +1,4 @@
-"""The choices that the descent page and the race both offer: loss, batches, standardising, start and steps."""
+"""What the descent page and the race both offer: loss, batches, standardising, start and steps."""
 
 from collections.abc import Mapping
 
@@ -66,8 +66,8 @@ class Training:
         )
         if runs * work(objective, plan) > MOST_WORK:
             raise InputError(
-                "{steps} steps that each read {rows} points would keep everyone waiting. Take fewer steps, or "
-                "smaller batches.",
+                "{steps} steps that each read {rows} points would keep everyone waiting. "
+                "Take fewer steps, or smaller batches.",
                 steps=plan.steps,
                 rows=f"{objective.batch(plan.batch_size) or objective.n:,}",
             )

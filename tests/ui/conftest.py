@@ -1,4 +1,5 @@
 import json
+import zlib
 from pathlib import Path
 
 import plotly.graph_objects as go
@@ -27,7 +28,7 @@ def scenes():
     """The scenes that a page sent to its players, each figure checked against Plotly's schema."""
 
     def read(app):
-        sent = [json.loads(element.proto.json) for element in app.get("bidi_component")]
+        sent = [json.loads(zlib.decompress(element.proto.bytes)) for element in app.get("bidi_component")]
         found = [json.loads(data["scene"]) for data in sent if "scene" in data]
         for scene in found:
             for panel in scene["panels"]:

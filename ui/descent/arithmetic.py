@@ -105,8 +105,8 @@ def _notes(objective: Objective, dataset: Dataset, shown: int) -> list[str]:
         centre, scale = format_number(objective.centre[0], 6), format_number(objective.scale[0], 6)
         notes.append(
             tr(
-                "Descent works on z = (x − {centre}) / {scale}; a primed parameter multiplies z. The equation above "
-                "is in your own units.",
+                "Descent works on z = (x − {centre}) / {scale}; a primed parameter multiplies z. "
+                "The equation above is in your own units.",
                 centre=centre if objective.centre[0] >= 0 else f"({centre})",
                 scale=scale,
             )

@@ -15,7 +15,7 @@ def subscript(index: int) -> str:
 
 
 def parameter_names(fit: Fit, standardized: bool = False) -> list[str]:
-    """b and a for the line y = ax + b, otherwise θ₀, θ₁, …; with a prime where they multiply standardised x."""
+    """b and a for the line y = ax + b, otherwise θ₀, θ₁, …; primed where they multiply standardised x."""
     count, prime = len(fit.coefficients), "′" if standardized else ""
     if count - fit.intercept == 1:
         return [name + prime for name in ("ba" if fit.intercept else "a")]

@@ -1,12 +1,14 @@
 """Puts the player on a Streamlit page and passes on what the pointer did."""
 
 import re
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
+import orjson
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
@@ -53,7 +55,8 @@ def show(scene: Scene, key: str, on_event: Callable[[Event], None] | None = None
         "answers": batch.get("id"),
         "listens": on_event is not None,
     }
-    mount(key=key, data=data, on_batch_change=guarded(receive))
+    # Streamlit does not compress its messages, and the quickest level already halves a scene.
+    mount(key=key, data=zlib.compress(orjson.dumps(data), 1), on_batch_change=guarded(receive))
 
 
 @cache

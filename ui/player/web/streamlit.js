@@ -53,9 +53,16 @@ function loadPlotly(address) {
   return plotlyLoaded;
 }
 
-const mounted = new WeakMap();
+function unpack(bytes) {
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+}
 
-export default async function ({ parentElement, data, setStateValue }) {
+const mounted = new WeakMap();
+// Unpacking takes a moment, and a later scene must never be overtaken by an earlier one.
+let unpacked = Promise.resolve();
+
+export default async function ({ parentElement, data: bytes, setStateValue }) {
+  const data = await (unpacked = unpacked.catch(() => {}).then(() => unpack(bytes)));
   const Plotly = await loadPlotly(data.plotly);
   if (!mounted.has(parentElement)) mounted.set(parentElement, new Player(parentElement, Plotly, new Outbox()));
   const player = mounted.get(parentElement);
