@@ -1,11 +1,15 @@
 """Points for drawing a curve that is never joined across a pole or a jump."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ..arrays import Array
 from ..functions import Function
-from ..functions.function import Floats
+
+Indices = NDArray[np.intp]
 
 _PIECES = 24
 _ROUNDS = 15
@@ -15,8 +19,8 @@ _ROUNDS = 15
 class Curve:
     """`y` is NaN at every break. `low` and `high` bound the heights worth showing."""
 
-    x: Floats
-    y: Floats
+    x: Array
+    y: Array
     low: float
     high: float
 
@@ -24,11 +28,11 @@ class Curve:
 def sample_curve(f: Function, start: float, stop: float, samples: int = 401) -> Curve:
     x = np.linspace(start, stop, samples)
     y = f.by_formula(x)
-    low, high = height_range(y, trim=False)
+    low, high = height_range(y)
     if f.rough_parts:
-        typical_low, typical_high = height_range(y, trim=True)
-        before, after = _find_breaks(f, x, y, tolerance=2e-3 * (typical_high - typical_low))
+        _, _, before, after = _find_breaks(lambda grid, _: f.by_formula(grid), x[None], y[None])
         ends = f.by_formula(np.concatenate([before, after]))
+        typical_low, typical_high = height_range(y, trim=True)
         if np.any(np.abs(ends - (typical_low + typical_high) / 2) > 3 * (typical_high - typical_low)):
             low, high = typical_low, typical_high
         # Each break adds the last point before it, a gap, and the first point after it.
@@ -40,7 +44,34 @@ def sample_curve(f: Function, start: float, stop: float, samples: int = 401) -> 
     return Curve(x, np.clip(y, low - 100 * (high - low), high + 100 * (high - low)), low, high)
 
 
-def height_range(heights: Floats, trim: bool = False) -> tuple[float, float]:
+def sample_slices(f: Function, axis: int, along: Array, held: Array) -> Array:
+    """Slices of f(x, y) along one axis, a row for each held value of the other. Breaks are NaN."""
+
+    def heights(moving: Array, rows: Indices) -> Array:
+        point = (moving, held[rows, None])
+        return f.by_formula(*(point[::-1] if axis else point))
+
+    grid = np.broadcast_to(along, (len(held), len(along)))
+    z = heights(grid, np.arange(len(held)))
+    if f.rough_parts:
+        rows, columns, places, _ = _find_breaks(heights, grid, z)
+        joined = ~np.isnan(z[rows, columns] + z[rows, columns + 1])
+        nearer = columns + (places > (along[columns] + along[columns + 1]) / 2)
+        z[rows[joined], nearer[joined]] = np.nan
+    return z
+
+
+def sample_windows(f: Function, x: Array) -> Array:
+    """Heights on many short, rising rows of x. The sample nearest to each break is NaN."""
+    y = f.by_formula(x)
+    whole = sample_curve(f, float(x.min()), float(x.max()))
+    gaps = whole.x[np.isnan(whole.y)]
+    # Each sample answers for the stretch that reaches halfway to its neighbours.
+    reach = (x[..., 1:2] - x[..., :1]) / 2
+    return np.where(np.searchsorted(gaps, x - reach) < np.searchsorted(gaps, x + reach), np.nan, y)
+
+
+def height_range(heights: Array, trim: bool = False) -> tuple[float, float]:
     """A range of non-zero size that holds the finite heights, or with `trim` all but a pole's extremes."""
     finite = np.clip(heights[np.isfinite(heights)], -1e300, 1e300)
     if not finite.size:
@@ -56,25 +87,32 @@ def height_range(heights: Floats, trim: bool = False) -> tuple[float, float]:
     return low, high
 
 
-def _find_breaks(f: Function, x: Floats, y: Floats, tolerance: float) -> tuple[Floats, Floats]:
-    """Zoom in on every rise between samples. A continuous curve's rise vanishes; a break's does not."""
-    suspects = _rises(y) > tolerance
-    left, right = x[:-1][suspects], x[1:][suspects]
+def _find_breaks(
+    heights: Callable[[Array, Indices], Array], x: Array, y: Array
+) -> tuple[Indices, Indices, Array, Array]:
+    """Each break in some rows of samples: its row, the sample before it, and the x on either side of it.
+
+    We zoom in on every rise between samples. A continuous curve's rise vanishes; a break's does not.
+    """
+    low, high = height_range(y, trim=True)
+    tolerance = 2e-3 * (high - low)
+    rows, columns = np.nonzero(_rises(y) > tolerance)
+    left, right = x[rows, columns], x[rows, columns + 1]
     for round_number in range(_ROUNDS):
         grid = np.linspace(left, right, _PIECES + 1, axis=1)
-        rises = _rises(f.by_formula(grid))
-        rows = np.flatnonzero(rises.max(axis=1) > tolerance)
-        steepest = rises[rows].argmax(axis=1)
+        rises = _rises(heights(grid, rows))
+        kept = np.flatnonzero(rises.max(axis=1) > tolerance)
+        rows, columns, steepest = rows[kept], columns[kept], rises[kept].argmax(axis=1)
         # The piece that holds the pole of 1/x² may have level ends, so its neighbours are kept too.
         spare = int(round_number < _ROUNDS - 1)
-        left = grid[rows, np.maximum(steepest - spare, 0)]
-        right = grid[rows, np.minimum(steepest + 1 + spare, _PIECES)]
-        if not rows.size:
+        left = grid[kept, np.maximum(steepest - spare, 0)]
+        right = grid[kept, np.minimum(steepest + 1 + spare, _PIECES)]
+        if not kept.size:
             break
-    return left, right
+    return rows, columns, left, right
 
 
-def _rises(y: Floats) -> Floats:
+def _rises(y: Array) -> Array:
     """How far each height is from the next: infinitely far where the domain ends between them."""
     with np.errstate(all="ignore"):
         rises = np.abs(np.diff(y))

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..arrays import Array
 from ..functions import Function, Shape, Slope
-from ..functions.function import Floats
+from .grids import round_grid, round_steps
 
 _FAR = 1e12
 
@@ -15,10 +16,16 @@ _FAR = 1e12
 class Walk:
     """The points visited, the slope used to leave each one, and what ended the walk early, if anything."""
 
-    x: Floats
-    y: Floats
-    slopes: Floats
+    x: Array
+    y: Array
+    slopes: Array
     obstacle: Slope | None
+
+
+def first_with_slope(f: Function, start: float, stop: float) -> float:
+    """`start`, or the next round number at which a walk can begin: √x has no slope at 0."""
+    x = np.append(start, round_grid(start, stop, 20)[:-1])
+    return float(x[np.isfinite(f.derivative()(x)).argmax()])
 
 
 def follow_tangents(f: Function, start: float, stop: float, t: float) -> Walk:
@@ -31,7 +38,7 @@ def follow_tangents(f: Function, start: float, stop: float, t: float) -> Walk:
     return _until_obstacle(x, y, slopes[:-1], values)
 
 
-def walk_downhill(f: Function, start: float, rates: Floats, steps: int) -> list[Walk]:
+def walk_downhill(f: Function, start: float, rates: Array, steps: int) -> list[Walk]:
     """Gradient descent in one variable, x ← x − t·f′(x), once for each rate t."""
     derivative = f.derivative()
     x = np.full((steps + 1, len(rates)), float(start))
@@ -50,7 +57,19 @@ def walk_downhill(f: Function, start: float, rates: Floats, steps: int) -> list[
     return walks
 
 
-def _until_obstacle(x: Floats, y: Floats, slopes: list[Slope], values: Floats) -> Walk:
+def telling_rates(f: Function, start: float, stop: float) -> Array:
+    """Rates from a crawl to past 2/curvature, where a walk overshoots by more than it gains."""
+    x = np.linspace(start, stop, 100)
+    slopes = f.derivative().by_formula(x)
+    with np.errstate(all="ignore"):
+        guesses = (np.diff(slopes) / np.diff(x), 4 * slopes / (stop - start), np.ones(1))
+    # A straight line or |x| has no curvature, so its slope sets the scale.
+    usable = (np.abs(guess[(np.abs(guess) > 1e-9) & (np.abs(guess) < 1e9)]) for guess in guesses)
+    curvature = float(np.median(next(sizes for sizes in usable if sizes.size)))
+    return round_steps(3.2 / curvature, 0.019 / curvature)[::-1]
+
+
+def _until_obstacle(x: Array, y: Array, slopes: list[Slope], values: Array) -> Walk:
     for index, slope in enumerate(slopes):
         if slope.shape is not Shape.SMOOTH:
             return Walk(x[: index + 1], y[: index + 1], values[: index + 1], slope)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ..arrays import Array
 from ..messages import InputError
 from .evaluation import edge_values, evaluate, rough_parts
 from .latex import latex
@@ -20,15 +21,14 @@ from .tree import Node, Number, size, walk
 # 150 digits are slow, so one call uses them at no more points than this, divided by the formula's size.
 _CLOSER_LOOK_BUDGET = 600
 
-Floats = NDArray[np.float64]
-
 
 class Function:
     """A real function of one or two variables. It is NaN wherever it has no finite value."""
 
-    def __init__(self, tree: Node, variables: tuple[str, ...]) -> None:
+    def __init__(self, tree: Node, variables: tuple[str, ...], name: str) -> None:
         self.tree = tree
         self.variables = variables
+        self.name = name
         self._derivatives: dict[str, Derivative] = {}
 
     @cached_property
@@ -39,7 +39,7 @@ class Function:
     def has_decimals(self) -> bool:
         return any(isinstance(node, Number) and node.value.denominator > 1 for node in walk(self.tree))
 
-    def __call__(self, *point: ArrayLike) -> Floats:
+    def __call__(self, *point: ArrayLike) -> Array:
         arrays = np.broadcast_arrays(*_arrays(point))
         values = np.array(self.by_formula(*arrays))
         # Rounding would give tan(πx) a value at 0.5, and infinity would give 1/(1/x) one at 0.
@@ -48,7 +48,7 @@ class Function:
             values.flat[index] = value if math.isfinite(value) else math.nan
         return values[()]
 
-    def by_formula(self, *point: ArrayLike) -> Floats:
+    def by_formula(self, *point: ArrayLike) -> Array:
         """The formula's own values on NumPy, with no second look at its rough places."""
         with np.errstate(all="ignore"):
             values = self.evaluate(np, *_arrays(point))
@@ -115,7 +115,8 @@ class Derivative(Function):
     """A derivative is NaN wherever it does not exist, even if its formula gives a number there."""
 
     def __init__(self, original: Function, variable: str) -> None:
-        super().__init__(differentiate(original.tree, variable, original.has_decimals), original.variables)
+        tree = differentiate(original.tree, variable, original.has_decimals)
+        super().__init__(tree, original.variables, original.name + "′")
         self.original = original
         self.variable = variable
 
@@ -130,7 +131,7 @@ class Derivative(Function):
     def rough_parts(self) -> list[tuple[Node, Node]]:
         return list(dict.fromkeys([*self.original.rough_parts, *rough_parts(self.tree)]))
 
-    def __call__(self, *point: ArrayLike) -> Floats:
+    def __call__(self, *point: ArrayLike) -> Array:
         arrays = np.broadcast_arrays(*_arrays(point))
         values = np.array(self.by_formula(*arrays))
         for index, slope in self._limits(arrays, self.original.by_formula(*arrays), values).items():
@@ -153,7 +154,7 @@ class Derivative(Function):
             slopes[index] = slope
         return slopes
 
-    def _limits(self, arrays: Any, heights: Floats, values: Floats) -> dict[int, Slope]:
+    def _limits(self, arrays: Any, heights: Array, values: Array) -> dict[int, Slope]:
         """The slopes, by flat index, at the points where the formula cannot be trusted."""
         doubtful = self.original._near_an_edge(arrays) | (np.isfinite(heights) & np.isnan(values))
         slopes = dict.fromkeys(np.flatnonzero(doubtful).tolist(), Slope(Shape.UNSETTLED))
@@ -165,7 +166,7 @@ class Derivative(Function):
         return slopes
 
 
-def _arrays(point: tuple[ArrayLike, ...]) -> list[Floats]:
+def _arrays(point: tuple[ArrayLike, ...]) -> list[Array]:
     return [np.asarray(values, dtype=np.float64) for values in point]
 
 

@@ -39,13 +39,14 @@ _CLOSING = {"(": ")", "[": "]", "{": "}"}
 _ROOTS = {"√": "sqrt", "∛": "cbrt"}
 
 
-def parse(text: str, inputs: int | None) -> tuple[Node, tuple[str, ...]]:
-    """The formula's tree and the names of its variables."""
+def parse(text: str, inputs: int | None) -> tuple[Node, tuple[str, ...], str]:
+    """The formula's tree, the names of its variables, and its own name."""
     head, body = _split_head(tokenize(text))
     if body[0].kind == "end":
         raise InputError("Type a formula, such as x^2.")
     variables = _variables(head, body, inputs)
-    return _Parser(body).formula(), variables
+    name = head[0].text if head and head[0].text not in ("y", "z", *CONSTANTS, *variables) else "f"
+    return _Parser(body).formula(), variables, name
 
 
 def _split_head(tokens: list[Token]) -> tuple[list[Token], list[Token]]:

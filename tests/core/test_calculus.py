@@ -8,8 +8,9 @@ import pytest
 from core import parse_function
 from core.calculus.algebra import work_secant
 from core.calculus.curves import sample_curve
+from core.calculus.grids import round_grid, shrinking_steps
 from core.calculus.reasons import why_no_derivative
-from core.calculus.secants import round_grid, secant_errors, secant_slopes, shrinking_steps
+from core.calculus.secants import secant_errors, secant_slopes
 from core.calculus.stepping import follow_tangents, walk_downhill
 from core.functions import Shape, Slope
 

@@ -1,0 +1,79 @@
+"""The controls for a view's function: an example, a typed formula, and the stretch that is shown."""
+
+import streamlit as st
+
+from core import InputError
+from core.functions import Function, parse_function
+from ui import controls
+from ui.figures.basics import Span
+from ui.session import remember
+from ui.translation import tr, tr_markdown
+
+from .settings import Subject
+
+
+def choose_function(subject: Subject, inputs: int = 1) -> tuple[Function, InputError | None]:
+    """Draws the two controls. After a slip of the keyboard, the last good function stays on the screen."""
+    names = {name: tr(example.name) for name, example in subject.examples.items()}
+    typed = subject.formula.get()
+    current = next((name for name, example in subject.examples.items() if example.formula == typed), None)
+    st.selectbox(
+        tr("Example"),
+        list(names),
+        format_func=names.__getitem__,
+        index=None if current is None else 0,
+        placeholder=tr("Your own"),
+        filter_mode=None,
+        width=200,
+        **controls.bound(f"{subject.view}-example", current, subject.choose),
+    )
+    hint = tr_markdown(
+        "Type it as you would write it, such as {examples}, and press Enter.",
+        examples="3sin(x), (x+1)(x-1), e^x, ln x, |x|" if inputs == 1 else "x^2 + xy, sin x cos y",
+    )
+    controls.text(subject.formula, tr("Or type a function"), help=hint, width=190 if inputs == 1 else 270)
+
+    slot = f"derivative-{subject.view}"
+
+    def parsed(text: str) -> Function:
+        return remember(slot, text, lambda: parse_function(text, inputs))
+
+    try:
+        function = parsed(typed)
+    except InputError as error:
+        return parsed(st.session_state.get(slot, subject.formula.default)), error
+    st.session_state[slot] = typed
+    return function, None
+
+
+def show_understood(f: Function, error: InputError | None) -> None:
+    """The formula as it was read and its derivatives, or why the new one could not be read."""
+    place = st.container(key="understood")
+    if error:
+        place.error(tr_markdown(error.message))
+        return
+    name, variables = f.name, f.variables
+    whole = f"{name}({', '.join(variables)}) = {f.latex}"
+    if len(variables) == 1:
+        lines = [whole, f"{name}'({variables[0]}) = {f.derivative().latex}"]
+    else:
+        partials = (rf"\partial {name}/\partial {v} = {f.derivative(v).latex}" for v in variables)
+        lines = [whole, r"\qquad ".join(partials)]
+    place.markdown("  \n".join(f"${{{line}}}$" for line in lines))
+
+
+def shown_span(subject: Subject) -> Span:
+    """The stretch to draw. Ends that are swapped or too close together are put right."""
+    start, stop = sorted((subject.start.get(), subject.stop.get()))
+    return start, max(stop, start + max(0.01, 1e-4 * abs(start)))
+
+
+def span_controls(subject: Subject, f: Function) -> None:
+    with (
+        controls.fold(tr("Range and exact point"), "range"),
+        st.container(horizontal=True),
+    ):
+        controls.number(subject.start, tr("From"), step=1.0, width=160)
+        controls.number(subject.stop, tr("To"), step=1.0, width=160)
+        for setting, variable in zip([subject.x, *subject.others], f.variables, strict=False):
+            controls.number(setting, variable, step=0.1, width=160)
