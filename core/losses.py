@@ -10,21 +10,24 @@ from .messages import Message
 
 @dataclass(frozen=True)
 class Penalty:
-    """A charge ρ(r) and its derivative. `delta` is the size of residual at which Huber's turns straight."""
+    """A charge ρ(r), given by its derivative ρ′(r): the pull of a point on the line.
 
-    charge: Callable[[Namespace, Tensor, Tensor], Tensor]
-    derivative: Callable[[Namespace, Tensor, Tensor], Tensor]
+    square     ρ′ = r                 ρ = ½r²
+    absolute   ρ′ = sign(r)           ρ = |r|
+    Huber      ρ′ = r cut off at ±δ   ρ = ½r² up to δ, and δ(|r| − ½δ) beyond
+    """
+
+    pull: Callable[..., Tensor]
+    curve: float
+
+    def charge(self, xp: Namespace, residual: Tensor, delta: Tensor) -> Tensor:
+        pull = self.pull(xp, residual, delta)
+        return pull * (residual - self.curve * pull)
 
 
-def _huber(xp: Namespace, residual: Tensor, delta: Tensor) -> Tensor:
-    """½r² up to δ, and δ(|r| − ½δ) beyond."""
-    clipped = xp.clip(residual, -delta, delta)
-    return clipped * (residual - 0.5 * clipped)
-
-
-HALF_SQUARE = Penalty(lambda xp, r, delta: 0.5 * r * r, lambda xp, r, delta: r)
-ABSOLUTE = Penalty(lambda xp, r, delta: xp.abs(r), lambda xp, r, delta: xp.sign(r))
-HUBER = Penalty(_huber, lambda xp, r, delta: xp.clip(r, -delta, delta))
+HALF_SQUARE = Penalty(lambda xp, r, delta, **out: r, curve=0.5)
+ABSOLUTE = Penalty(lambda xp, r, delta, **out: xp.sign(r, **out), curve=0.0)
+HUBER = Penalty(lambda xp, r, delta, **out: xp.clip(r, -delta, delta, **out), curve=0.5)
 
 
 @dataclass(frozen=True)

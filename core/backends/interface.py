@@ -7,6 +7,8 @@ from typing import Any, Protocol, TypeAlias
 from ..arrays import Array, Namespace, Tensor
 
 Tensors: TypeAlias = tuple[Any, ...]  # tensors, possibly nested in tuples and dicts
+# From points and a batch to each run's loss and gradient.
+Differentiated: TypeAlias = Callable[[Tensor, Tensors], Tensors]
 
 
 class Slope(ABC):
@@ -20,12 +22,17 @@ class Slope(ABC):
         raise NotImplementedError
 
     @abstractmethod
-    def loss(self, xp: Namespace, points: Tensor, data: Tensors, batch: Tensors) -> Tensor:
-        """The loss of each run, for TensorFlow to differentiate."""
+    def length(self, data: Tensors, batch: Tensors) -> int:
+        """How many terms the loss adds up."""
 
     @abstractmethod
-    def by_hand(self, points: Array, data: Tensors, batch: Tensors) -> tuple[Array | None, Array]:
-        """Each run's loss, if it comes at no extra cost, and its gradient, in NumPy."""
+    def terms(self, xp: Namespace, parameters: list[Tensor], data: Tensors, batch: Tensors) -> Tensors:
+        """The loss as a factor and the terms it multiplies, for TensorFlow to differentiate. The terms and
+        each parameter have shape (runs, length)."""
+
+    @abstractmethod
+    def by_hand(self, data: Tensors) -> Differentiated:
+        """The gradient in NumPy, with the loss if that comes at no extra cost and otherwise None."""
 
 
 class Backend(Protocol):
@@ -45,12 +52,12 @@ class Backend(Protocol):
         x: Array,
         y: Array,
         numbers: Tensors,
-        most: int | None = None,
+        most: int,
     ) -> Iterator[Array]:
         """Call function(xp, static, x, y, present, numbers) on blocks of rows. `present` is 0 for padding."""
 
-    def differentiate(self, slope: Slope, data: Tensors) -> Callable[[Tensor, Tensors], Tensors]:
-        """A function from points and a batch to the loss and its gradient."""
+    def differentiate(self, slope: Slope, data: Tensors) -> Differentiated:
+        """By hand, or by GradientTape."""
 
     def scan(
         self, advance: Callable[..., Tensors], carry: Tensors, inputs: Tensors, count: Tensor

@@ -7,9 +7,7 @@ from itertools import islice
 import numpy as np
 
 from ..arrays import Array, Tensor, blocks
-from .interface import Slope, Tensors
-
-_BLOCK = 8192  # rows that stay in the processor's cache
+from .interface import Differentiated, Slope, Tensors
 
 
 class NumPyBackend:
@@ -28,14 +26,12 @@ class NumPyBackend:
         x: Array,
         y: Array,
         numbers: Tensors,
-        most: int | None = None,
+        most: int,
     ) -> Iterator[Array]:
-        return (
-            function(np, static, x[rows], y[rows], 1.0, numbers) for rows in blocks(len(y), most or _BLOCK)
-        )
+        return (function(np, static, x[rows], y[rows], 1.0, numbers) for rows in blocks(len(y), most))
 
-    def differentiate(self, slope: Slope, data: Tensors) -> Callable[[Tensor, Tensors], Tensors]:
-        return lambda points, batch: slope.by_hand(points, data, batch)
+    def differentiate(self, slope: Slope, data: Tensors) -> Differentiated:
+        return slope.by_hand(data)
 
     def scan(
         self, advance: Callable[..., Tensors], carry: Tensors, inputs: Tensors, count: Tensor

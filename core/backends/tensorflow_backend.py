@@ -10,28 +10,28 @@ from typing import Any
 
 import numpy as np
 import tensorflow as tf
+from tensorflow.compiler.tf2xla.python import xla
 
 from ..arrays import Array, Tensor, blocks
-from .interface import Slope, Tensors
+from .interface import Differentiated, Slope, Tensors
 
-_BLOCK = 65536
 _SMALLEST_BLOCK = 256
 
 
-class Float64NumPy:
+class TensorNumPy:
     """tf.experimental.numpy, with plain operations in place of those that compile less well."""
 
     def __getattr__(self, name: str) -> Any:
         return getattr(tf.experimental.numpy, name)
 
     sign = staticmethod(tf.sign)
-    dot = matmul = staticmethod(tf.matmul)
+    matmul = staticmethod(tf.matmul)
     take = staticmethod(tf.gather)
     clip = staticmethod(tf.clip_by_value)
 
 
 class TensorFlowBackend:
-    xp = Float64NumPy()
+    xp = TensorNumPy()
 
     def __init__(self) -> None:
         cards = tf.config.get_visible_devices("GPU")
@@ -56,11 +56,11 @@ class TensorFlowBackend:
         x: Array,
         y: Array,
         numbers: Tensors,
-        most: int | None = None,
+        most: int,
     ) -> Iterator[Array]:
         # Few distinct sizes mean few compilations: adding a point to the data does not cause one.
         size = _SMALLEST_BLOCK
-        while size < min(len(y), most or _BLOCK):
+        while size < min(len(y), most):
             size *= 16
         program, placed = _shared_program(function, self.xp, static), self.place(numbers)
         for rows in blocks(len(y), size):
@@ -68,12 +68,18 @@ class TensorFlowBackend:
             present = np.less(np.arange(size), count).astype(np.float64)
             yield program(self.pad(x[rows], size), self.pad(y[rows], size), present, placed).numpy()
 
-    def differentiate(self, slope: Slope, data: Tensors) -> Callable[[Tensor, Tensors], Tensors]:
+    def differentiate(self, slope: Slope, data: Tensors) -> Differentiated:
         def loss_and_gradient(points: Tensor, batch: Tensors) -> Tensors:
+            # Each term gets its own copy of the parameters, so the tape gives every term's gradient. Then
+            # one reduction adds up everything, and the data is read once with nothing stored on the way.
+            shape = (points.shape[0], slope.length(data, batch))
+            copies = [tf.broadcast_to(points[:, k : k + 1], shape) for k in range(points.shape[1])]
             with tf.GradientTape() as tape:
-                tape.watch(points)
-                loss = slope.loss(self.xp, points, data, batch)
-            return loss, tape.gradient(loss, points, unconnected_gradients=tf.UnconnectedGradients.ZERO)
+                tape.watch(copies)
+                factor, terms = slope.terms(self.xp, copies, data, batch)
+            gradients = tape.gradient(terms, copies, unconnected_gradients=tf.UnconnectedGradients.ZERO)
+            loss, *partials = _add_together([terms, *gradients])
+            return factor * loss, factor * tf.stack(partials, axis=1)
 
         return loss_and_gradient
 
@@ -98,6 +104,14 @@ class TensorFlowBackend:
     def pad(self, inputs: Array, length: int) -> Array:
         missing = length - len(inputs)
         return np.concatenate([inputs, np.repeat(inputs[-1:], missing, axis=0)]) if missing else inputs
+
+
+def _add_together(tensors: list[Tensor]) -> list[Tensor]:
+    """The sum along each row of each tensor. Separate sums would each write out their terms first."""
+    count = len(tensors)
+    add = tf.function(lambda *both: [both[k] + both[k + count] for k in range(count)], autograph=False)
+    reducer = add.get_concrete_function(*[tf.TensorSpec((), tf.float64)] * (2 * count))
+    return list(xla.variadic_reduce(tensors, [tf.zeros((), tf.float64)] * count, [1], reducer))
 
 
 def _place(array: Any) -> Tensor:

@@ -10,6 +10,7 @@ from ..backends import get_backend
 from ..fitting import Regression
 from ..messages import InputError
 from .driver import Drive
+from .loop import differentiate_once
 from .objective import Objective
 from .run import Run
 from .settings import Plan, Runner
@@ -66,8 +67,8 @@ def tape_gradient(surface: Surface, point: ArrayLike) -> Array:
     """The gradient at one point, in the coordinates that descent moves in, by TensorFlow's GradientTape."""
     backend = get_backend("tensorflow")
     slope, data = surface.slope(Plan(pass_per_step=True))
-    data, points = backend.place((data, surface.as_points(point).reshape(1, -1)))
-    return np.asarray(backend.fetch(backend.differentiate(slope, data)(points, ()))[1][0])
+    placed = backend.place((data, surface.as_points(point).reshape(1, -1)))
+    return np.asarray(backend.fetch(backend.compile(differentiate_once, slope)(*placed))[1][0])
 
 
 def drive(surface: Surface, runners: Sequence[Runner], rates: Array, plan: Plan) -> Drive:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array, Namespace, Tensor, lazy
-from ..backends.interface import Slope, Tensors
+from ..backends.interface import Differentiated, Slope, Tensors
 from ..messages import InputError, Message
 from .landscape_verdicts import judge_landscape
 from .run import Run, Status
@@ -34,13 +34,19 @@ class Height(Slope):
     gradient: Callable[..., Tensors]
     private: bool = False
 
-    def loss(self, xp: Namespace, points: Tensor, data: Tensors, batch: Tensors) -> Tensor:
-        return self.evaluate(xp, points[:, 0], points[:, 1], *data) + xp.zeros_like(points[:, 0])
+    def length(self, data: Tensors, batch: Tensors) -> int:
+        return 1
 
-    def by_hand(self, points: Array, data: Tensors, batch: Tensors) -> tuple[None, Array]:
-        gradient = np.empty(points.shape)
-        gradient[..., 0], gradient[..., 1] = self.gradient(np, points[..., 0], points[..., 1], *data)
-        return None, gradient
+    def terms(self, xp: Namespace, parameters: list[Tensor], data: Tensors, batch: Tensors) -> Tensors:
+        return 1.0, self.evaluate(xp, *parameters, *data) + xp.zeros_like(parameters[0])
+
+    def by_hand(self, data: Tensors) -> Differentiated:
+        def partials(points: Array, batch: Tensors) -> Tensors:
+            gradient = np.empty(points.shape)
+            gradient[..., 0], gradient[..., 1] = self.gradient(np, points[..., 0], points[..., 1], *data)
+            return None, gradient
+
+        return partials
 
 
 class Landscape(Surface):
@@ -71,12 +77,12 @@ class Landscape(Surface):
     def value(self, points: ArrayLike) -> Array:
         array = self.as_points(points)
         with np.errstate(all="ignore"):
-            heights = self._height.loss(np, array.reshape(-1, 2), self._constants, ())
+            _, heights = self._height.terms(np, list(array.reshape(-1, 2).T), self._constants, ())
         return np.asarray(heights).reshape(array.shape[:-1])[()]
 
     def gradient(self, points: ArrayLike) -> Array:
         with np.errstate(all="ignore"):
-            return self._height.by_hand(self.as_points(points), self._constants, ())[1]
+            return np.asarray(self._height.by_hand(self._constants)(self.as_points(points), ())[1])
 
     def hessian_at(self, points: ArrayLike, reach: float = 1e-6) -> Array:
         """Second derivatives, shape (..., 2, 2), from the gradient `reach` of the window to either side."""

@@ -46,3 +46,7 @@ def take_steps(
         return (points + (step if free is None else step * free), remembered), (points, gradient, loss)
 
     return backend.scan(advance, carry, (times, rates, *batches), count)
+
+
+def differentiate_once(backend: Backend, slope: Slope, data: Tensors, points: Tensor) -> Tensors:
+    return backend.differentiate(slope, data)(points, ())

@@ -65,7 +65,7 @@ class Objective(Surface):
 
     def pull(self, residuals: ArrayLike) -> Array:
         """What each residual ŷ − y puts into the gradient: itself, its sign, or itself cut off at δ."""
-        return np.asarray(self.kind.penalty.derivative(np, as_numbers(residuals, "residuals"), self.delta))
+        return np.asarray(self.kind.penalty.pull(np, as_numbers(residuals, "residuals"), self.delta))
 
     def value(self, points: ArrayLike) -> Array:
         if not self.kind.squared:
@@ -76,7 +76,8 @@ class Objective(Surface):
         """Every partial derivative, also those of held parameters."""
         if not self.kind.squared:
             return self._pass(points)[1]
-        return Bowl().by_hand(self.as_points(points), self._bowl_data(), ())[1].reshape(np.shape(points))
+        array = self.as_points(points)
+        return np.reshape(Bowl().by_hand(self._bowl_data())(array.reshape(-1, self.size), ())[1], array.shape)
 
     def excess(self, points: ArrayLike, losses: Array | None = None) -> Array:
         if self.kind.squared:
@@ -186,17 +187,16 @@ class Objective(Surface):
             return np.asarray(self.factor / 2 * (error * error).sum(axis=0)).reshape(array.shape[:-1])[()]
 
     def _bowl_data(self) -> Tensors:
-        root = self.coordinates.root
-        return np.ascontiguousarray(root.T), self.coordinates.target[None], self.factor * root, self.factor
+        return self.coordinates.root, self.coordinates.target, self.factor
 
     def _rows_data(self, factor: float) -> Tensors:
         return self.regression.columns, self.regression.y, self.centre, 1 / self.scale, self.delta, factor
 
     def _pass(self, points: ArrayLike) -> tuple[Array, Array]:
         array = self.as_points(points)
-        flat, data = array.reshape(-1, self.size), self._rows_data(self.factor)
+        flat, by_hand = array.reshape(-1, self.size), self._whole.by_hand(self._rows_data(self.factor))
         loss, gradient = np.empty(len(flat)), np.empty(flat.shape)
         with np.errstate(over="ignore", invalid="ignore"):
             for some in blocks(len(flat), max(16, 32768 // self.n)):
-                loss[some], gradient[some] = self._whole.by_hand(flat[some], data, ())
+                loss[some], gradient[some] = by_hand(flat[some], ())
         return loss.reshape(array.shape[:-1])[()], gradient.reshape(array.shape)

@@ -4,41 +4,42 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, Namespace, Tensor, blocks
-from ..backends.interface import Slope, Tensors
+from ..arrays import Array, Namespace, Tensor, blocks, row_sums_of_products
+from ..backends.interface import Differentiated, Slope, Tensors
 from ..fitting.basis import Model
 from ..losses import Penalty
 
-_BLOCK_NUMBERS = 32768  # residuals that stay in the processor's cache
-
-
-def powers(model: Model, columns: list[Tensor], centre: Tensor, gain: Tensor) -> list[Tensor]:
-    """The columns of the design matrix other than the intercept's: z, z², … for z = (x − centre)·gain."""
-    terms = [
-        (column - centre[j]) * gain[j] for j, column in enumerate(columns[: model.columns * model.degree])
-    ]
-    while len(terms) < model.degree:
-        terms.append(terms[-1] * terms[0])
-    return terms
+_BLOCK = 65536  # rows whose residuals stay in the processor's cache
 
 
 def design_columns(xp: Namespace, model: Model, x: Tensor, centre: Tensor, gain: Tensor) -> list[Tensor]:
-    terms = powers(model, [x[..., j] for j in range(model.columns)], centre, gain)
+    """What each parameter multiplies: 1, z, z², … for z = (x − centre)·gain."""
+    terms = [(x[..., j] - centre[j]) * gain[j] for j in range(model.columns if model.degree else 0)]
+    while len(terms) < model.degree:
+        terms.append(terms[-1] * terms[0])
     return [xp.ones_like(x[..., 0]), *terms] if model.intercept else terms
+
+
+def _residuals(parameters: list[Tensor], columns: list[Tensor], y: Tensor) -> Tensor:
+    return sum((theta * column for theta, column in zip(parameters, columns, strict=True)), -y)
 
 
 @dataclass(frozen=True)
 class Bowl(Slope):
     """Squared loss is ½c‖Fθ − q‖² plus a constant, where F has only as many rows as there are parameters."""
 
-    def loss(self, xp: Namespace, points: Tensor, data: Tensors, batch: Tensors) -> Tensor:
-        transposed, target, _, factor = data
-        error = xp.dot(points, transposed) - target
-        return 0.5 * factor * xp.sum(error * error, axis=1)
+    def length(self, data: Tensors, batch: Tensors) -> int:
+        return int(data[1].shape[0])
 
-    def by_hand(self, points: Array, data: Tensors, batch: Tensors) -> tuple[None, Array]:
-        transposed, target, weighted, _ = data
-        return None, (points.dot(transposed) - target).dot(weighted)
+    def terms(self, xp: Namespace, parameters: list[Tensor], data: Tensors, batch: Tensors) -> Tensors:
+        root, target, factor = data
+        error = _residuals(parameters, [root[:, k] for k in range(len(parameters))], target)
+        return factor, 0.5 * error * error
+
+    def by_hand(self, data: Tensors) -> Differentiated:
+        root, target, factor = data
+        transposed, row, weighted = np.ascontiguousarray(root.T), target[None], factor * root
+        return lambda points, batch: (None, (points.dot(transposed) - row).dot(weighted))
 
 
 @dataclass(frozen=True)
@@ -56,14 +57,22 @@ class MiniBatch(Slope):
         factor = weight * xp.ones_like(count) if self.summed else weight / count
         return xp.stack([column * present for column in columns], axis=1), xp.take(y, rows) * present, factor
 
-    def loss(self, xp: Namespace, points: Tensor, data: Tensors, batch: Tensors) -> Tensor:
-        design, y, factor = batch
-        residuals = xp.sum(points[:, :, None] * design, axis=1) - y
-        return factor * xp.sum(self.penalty.charge(xp, residuals, data[4]), axis=1)
+    def length(self, data: Tensors, batch: Tensors) -> int:
+        return int(batch[1].shape[0])
 
-    def by_hand(self, points: Array, data: Tensors, batch: Tensors) -> tuple[None, Array]:
+    def terms(self, xp: Namespace, parameters: list[Tensor], data: Tensors, batch: Tensors) -> Tensors:
         design, y, factor = batch
-        return None, self.penalty.derivative(np, points.dot(design) - y, data[4]).dot(design.T) * factor
+        residuals = _residuals(parameters, [design[k] for k in range(len(parameters))], y)
+        return factor, self.penalty.charge(xp, residuals, data[4])
+
+    def by_hand(self, data: Tensors) -> Differentiated:
+        pull, delta = self.penalty.pull, data[4]
+
+        def gradient(points: Array, batch: Tensors) -> Tensors:
+            design, y, factor = batch
+            return None, pull(np, points.dot(design) - y, delta).dot(design.T) * factor
+
+        return gradient
 
 
 @dataclass(frozen=True)
@@ -71,19 +80,58 @@ class FullPass(Slope):
     model: Model
     penalty: Penalty
 
-    def loss(self, xp: Namespace, points: Tensor, data: Tensors, batch: Tensors) -> Tensor:
-        x, y, centre, gain, delta, factor = data
-        residuals = -y
-        for k, column in enumerate(design_columns(xp, self.model, x, centre, gain)):
-            residuals = residuals + points[:, k : k + 1] * column
-        return factor * xp.sum(self.penalty.charge(xp, residuals, delta), axis=1)
+    def length(self, data: Tensors, batch: Tensors) -> int:
+        return int(data[1].shape[0])
 
-    def by_hand(self, points: Array, data: Tensors, batch: Tensors) -> tuple[Array, Array]:
+    def terms(self, xp: Namespace, parameters: list[Tensor], data: Tensors, batch: Tensors) -> Tensors:
         x, y, centre, gain, delta, factor = data
-        loss, gradient = np.zeros(len(points)), np.zeros(points.shape)
-        for rows in blocks(len(y), max(256, _BLOCK_NUMBERS // len(points))):
-            design = np.array(design_columns(np, self.model, x[rows], centre, gain))
-            residuals = points @ design - y[rows]
-            loss += self.penalty.charge(np, residuals, delta).sum(axis=1)
-            gradient += self.penalty.derivative(np, residuals, delta) @ design.T
-        return factor * loss, factor * gradient
+        residuals = _residuals(parameters, design_columns(xp, self.model, x, centre, gain), y)
+        return factor, self.penalty.charge(xp, residuals, delta)
+
+    def by_hand(self, data: Tensors) -> Differentiated:
+        x, y, centre, gain, delta, factor = data
+        model, penalty = self.model, self.penalty
+
+        def sums(pulls: Array, residuals: Array) -> Array:
+            loss = row_sums_of_products(pulls, residuals)
+            return loss - penalty.curve * row_sums_of_products(pulls, pulls) if penalty.curve else loss
+
+        if len(y) <= _BLOCK // 8:
+            design = np.array(design_columns(np, model, x, centre, gain))
+            weighted = factor * design.T
+
+            def at_once(points: Array, batch: Tensors) -> Tensors:
+                residuals = points.dot(design) - y
+                pulls = penalty.pull(np, residuals, delta)
+                return factor * sums(pulls, residuals), pulls.dot(weighted)
+
+            return at_once
+
+        def in_blocks(points: Array, batch: Tensors) -> Tensors:
+            loss, gradient = np.zeros(len(points)), np.zeros(points.shape)
+            size = _BLOCK if len(points) + model.size < 6 else _BLOCK // 8
+            # The same few buffers serve every block, since fresh memory costs more than the arithmetic.
+            buffer = np.ones((model.size + 2 * len(points), size))
+            for rows in blocks(len(y), size):
+                design, residuals, pulls = np.split(
+                    buffer[:, : rows.stop - rows.start], [model.size, -len(points)]
+                )
+                _write_design(design[model.intercept :], x[rows], centre, gain)
+                np.matmul(points, design, out=residuals)
+                residuals -= y[rows]
+                pulls = penalty.pull(np, residuals, delta, out=pulls)
+                loss += sums(pulls, residuals)
+                gradient += pulls @ design.T
+            return factor * loss, factor * gradient
+
+        return in_blocks
+
+
+def _write_design(terms: Array, x: Array, centre: Array, gain: Array) -> None:
+    """The design's columns after the intercept's, made in place."""
+    if len(terms):
+        first = np.subtract(x.T, centre[:, None], out=terms[: len(centre)])
+        if (gain != 1).any():
+            first *= gain[:, None]
+        for k in range(len(centre), len(terms)):
+            np.multiply(terms[k - 1], terms[0], out=terms[k])

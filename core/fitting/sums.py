@@ -8,21 +8,24 @@ from ..arrays import Array, Namespace, Tensor
 from ..backends import Backend
 from .basis import Basis, Model, basis_terms, power_of_two_above
 from .double import Double
+from .in_place import add_up, gram_in_place
 from .precise import Precise, decimals
 
 # Products of two 20-bit slices, summed over 4096 rows, still fit the 53 bits of a float64 exactly.
 _SLICE_BITS = 20
 _SLICES = 4
 _EXACT_BLOCK = 4096
+_QUICK_BLOCK = 65536
 
 
 def quick_sums(backend: Backend, basis: Basis, x: Array, y: Array, guess: Array) -> Precise:
     """Sum in float64. What is summed is y's distance from a guessed fit, so that nothing large cancels."""
     weights = guess if basis.model.intercept else np.append(0.0, guess)
-    numbers = (basis.centre, basis.gain, basis.reach, weights)
-    parts = np.array(list(backend.map_blocks(_quick_block, basis.model, x, y, numbers)))
-    # NumPy adds pairwise, which rounds less, only along the last axis.
-    total = np.ascontiguousarray(np.moveaxis(parts, 0, -1)).sum(axis=-1)
+    if backend.xp is np:
+        total = gram_in_place(basis, x, y, weights)
+    else:
+        numbers = (basis.centre, basis.gain, basis.reach, weights)
+        total = add_up(list(backend.map_blocks(_quick_block, basis.model, x, y, numbers, _QUICK_BLOCK)))
     if not np.isfinite(total).all():
         raise FloatingPointError
     return _add_back(decimals(total), decimals(weights))

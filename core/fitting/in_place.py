@@ -1,0 +1,73 @@
+"""NumPy's float64 pass, tuned: the same sums as TensorFlow's, made in one buffer that stays in the cache."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..arrays import Array, blocks, row_sums_of_products
+from .basis import Basis
+
+
+def gram_in_place(basis: Basis, x: Array, y: Array, weights: Array) -> Array:
+    """The sums of products of 1, the basis terms and y − weights·terms."""
+    model = basis.model
+    # A gain that is a power of two can be applied afterwards, exactly.
+    gains = np.ones(len(weights) + 1)
+    if model.degree == 1:
+        gains[1:-1] = basis.gain if model.intercept else basis.reach
+    filled = _blocks(basis, x, y, weights * gains[:-1])
+    if model.intercept and model.columns == 1 and model.degree:
+        gram = _chebyshev_gram(filled, model.degree, len(y))
+    else:
+        gram = add_up([rows @ rows.T for rows in filled])
+    return np.asarray(gram * np.outer(gains, gains))
+
+
+def add_up(parts: list[Array]) -> Array:
+    """NumPy adds pairwise, which rounds less, only along the last axis."""
+    return np.asarray(np.stack(parts, axis=-1).sum(axis=-1))
+
+
+def _blocks(basis: Basis, x: Array, y: Array, weights: Array) -> Iterator[Array]:
+    model = basis.model
+    size = 65536 if len(weights) <= 4 else 32768 if model.columns == 1 else 4096
+    buffer = np.empty((len(weights) + 2, min(size, len(y))))
+    buffer[0] = 1
+    for block in blocks(len(y), size):
+        rows, spare = buffer[:-1, : block.stop - block.start], buffer[-1, : block.stop - block.start]
+        if model.degree == 1:
+            np.subtract(x[block].T, basis.centre[:, None] * model.intercept, out=rows[1:-1])
+        elif model.degree:
+            z = np.subtract(x[block, 0], basis.centre[0], out=rows[1] if model.intercept else spare)
+            z *= basis.gain[0]
+            if not model.intercept:
+                np.multiply(np.multiply(x[block, 0], basis.reach[0], out=rows[1]), z, out=rows[2])
+            twice_z = np.multiply(z, 2.0, out=spare)
+            for k in range(2 if model.intercept else 3, model.degree + 1):
+                np.multiply(twice_z, rows[k - 1], out=rows[k])
+                rows[k] -= rows[k - 2]
+        if len(weights) == 2:
+            np.multiply(rows[1], weights[1], out=rows[-1])
+            rows[-1] += weights[0]
+        else:
+            np.matmul(weights, rows[:-1], out=rows[-1])
+        np.subtract(y[block], rows[-1], out=rows[-1])
+        yield rows
+
+
+def _chebyshev_gram(filled: Iterator[Array], degree: int, n: int) -> Array:
+    """As TᵢTⱼ = (Tᵢ₊ⱼ + Tᵢ₋ⱼ)/2, the squares and the neighbours' products give all the others."""
+    parts = []
+    for rows in filled:
+        pairs = (rows[1:-1], rows[1:-1]), (rows[1:-1], rows[:-2]), (rows, rows[-1:])
+        parts.append(np.concatenate([row_sums_of_products(*pair) for pair in pairs]))
+    totals = add_up(parts)
+    squares, neighbours, with_y = np.split(totals, [degree, 2 * degree])
+    sums = np.full(2 * degree + 1, float(n))  # ΣTₖ
+    sums[2::2], sums[1::2] = 2 * squares - n, 2 * neighbours - neighbours[0]
+    i, j = np.indices((degree + 1, degree + 1))
+    gram = np.empty((degree + 2, degree + 2))
+    gram[:-1, :-1] = (sums[i + j] + sums[abs(i - j)]) / 2
+    gram[-1] = gram[:, -1] = with_y
+    gram[np.arange(1, degree + 1), np.arange(1, degree + 1)] = squares
+    return gram
