@@ -9,10 +9,9 @@ from core.formatting import format_number
 from ui.data import Dataset
 from ui.figures.data import Array
 from ui.figures.equations import term_names
+from ui.figures.runs import Steps, batch_rows
 from ui.player import Html, Varying, html, join, numbers
 from ui.translation import tr
-
-from .panels import Steps, batch_rows
 
 # Changing cells in the table. It decides how many points are listed; the sums always cover every point.
 CELLS = 40

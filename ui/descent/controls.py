@@ -4,47 +4,24 @@ import streamlit as st
 
 from core import LOSSES, OPTIMIZERS, SCHEDULES
 from core.formatting import format_number
-from ui import controls, data, settings
+from ui import controls, data
 from ui.figures.equations import parameter_names
 from ui.figures.loss_map import LossMap
 from ui.player import Event
 from ui.translation import tr, tr_markdown
 
-from .examples import EXAMPLES, current_example
+from .examples import EXAMPLES
 from .experiment import Experiment
 from .settings import HELD, OPTIMIZER, RATE, SCHEDULE, SOLID, STOP, TRAINING
 
-MOST_START_BOXES = 4
-
 
 def main_controls() -> None:
-    examples = {id: tr(example.name) for id, example in EXAMPLES.items()}
-    st.selectbox(
-        tr("Example"),
-        list(examples),
-        index=None,
-        format_func=examples.__getitem__,
-        placeholder=tr("Choose one"),
-        filter_mode=None,
-        width=240,
-        **controls.bound("example", current_example() or None, _open_example),
-    )
+    EXAMPLES.control()
     before = TRAINING.loss.get()
     TRAINING.loss_control(lambda: _switch_loss(before))
     controls.select(OPTIMIZER, tr("Optimizer"), {id: rule.name for id, rule in OPTIMIZERS.items()}, width=140)
     TRAINING.standardize_control()
     controls.toggle(SOLID, "3D")
-
-
-def _open_example(id: str | None) -> None:
-    settings.apply(EXAMPLES[id].settings() if id else settings.defaults("descent"))
-    st.session_state["descent restarts"] = restarts() + 1
-
-
-def restarts() -> int:
-    """Counts the choices after which the player should start from the first frame."""
-    count: int = st.session_state.get("descent restarts", 0)
-    return count
 
 
 def _switch_loss(before: str) -> None:
@@ -75,8 +52,8 @@ def explanation(experiment: Experiment) -> None:
                 same = float(f"{rate * rate / on_before:.12g}")
                 label = tr("Keep the old steps: rate {rate}", rate=format_number(same))
                 st.button(label, on_click=controls.guarded(lambda: RATE.set(same)), type="tertiary")
-        elif example := current_example():
-            st.markdown(tr_markdown(EXAMPLES[example].watch))
+        elif example := EXAMPLES.current():
+            st.markdown(tr_markdown(EXAMPLES.by_id[example].watch))
         else:
             st.markdown(
                 tr("Each step moves the parameters against the gradient. Click the loss to choose the start.")
@@ -102,17 +79,7 @@ def more_controls() -> None:
 
 def parameter_controls(experiment: Experiment, loss_map: LossMap) -> None:
     names = parameter_names(experiment.objective.regression.fit)
-    start = experiment.run.path[0].tolist()
-    if len(names) <= MOST_START_BOXES:
-        for index, column in enumerate(st.columns(len(names))):
-
-            def move(value: float, index: int = index) -> None:
-                TRAINING.start.set([*start[:index], value, *start[index + 1 :]])
-
-            label = tr("Start {name}", name=names[index])
-            column.number_input(
-                label, format="%g", step=0.1, **controls.bound(f"start{index}", start[index], move)
-            )
+    TRAINING.start_controls(names, experiment.run.path[0].tolist())
     if len(names) > 1:
         options = {-1: tr("none"), **dict(enumerate(names))}
         held = next(iter(experiment.objective.held), -1)

@@ -1,23 +1,9 @@
-"""Named examples. They are settings only: every number that they show is computed."""
-
-from dataclasses import dataclass
+"""The gradient descent page's examples."""
 
 from core import Message
-from ui import settings
+from ui.examples import Example, Examples
 
 from .settings import SOLID
-
-
-@dataclass(frozen=True)
-class Example:
-    name: Message
-    watch: Message
-    values: dict[str, object]
-
-    def settings(self) -> dict[str, object]:
-        everything = settings.defaults("descent", "model", "edits") | self.values
-        del everything[SOLID.id]
-        return everything
 
 
 def _on(source: str, loss: str, rate: float | None, steps: int, **more: object) -> dict[str, object]:
@@ -27,7 +13,7 @@ def _on(source: str, loss: str, rate: float | None, steps: int, **more: object) 
 
 _SCRIPT = _on("a", "half_sse", 2.5e-3, 99)
 
-EXAMPLES = {
+_BY_ID = {
     "first_step": Example(
         Message("The first step"),
         Message("One update, worked out in the table below. Both parameters move together."),
@@ -95,14 +81,8 @@ EXAMPLES = {
         Message(
             "Squaring lets one far point drag the least-squares line away. Huber's loss limits its pull."
         ),
-        _on("outlier", "huber", None, 300, delta=1.0),
+        _on("outlier", "huber", None, 500, delta=1.0),
     ),
 }
 
-
-def current_example() -> str:
-    """The id of the example that the present settings amount to, or ""."""
-    for id, example in EXAMPLES.items():
-        if all(settings.REGISTRY[name].get() == value for name, value in example.settings().items()):
-            return id
-    return ""
+EXAMPLES = Examples("descent", _BY_ID, views=[SOLID])

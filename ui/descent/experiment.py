@@ -7,6 +7,7 @@ import numpy as np
 from core import Objective, Plan, Run, Runner, descend_on, descend_rates
 from ui.data import current_regression
 from ui.figures.data import Array
+from ui.figures.rates import rates_around
 from ui.player import thin
 from ui.session import remember
 from ui.training import work
@@ -61,17 +62,6 @@ def current_experiment() -> Experiment:
         "descent previews", (setup, rates.tolist()), lambda: _previews(objective, rule, rates, plan)
     )
     return Experiment(objective, run, safe, limit, rates, previews)
-
-
-def rates_around(safe: float, limit: float | None) -> Array:
-    """Round rates from too slow to too fast, set closer together beside the limit, where most happens."""
-    low, high = (safe / 30, safe * 100) if limit is None else (min(safe / 10, limit / 300), limit * 3)
-    powers = range(int(np.log10(low)) - 1, int(np.log10(high)) + 1)
-    round_rates = np.array([float(f"{m}e{p}") for p in powers for m in (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)])
-    near = (
-        [float(f"{limit * share:.3g}") for share in (0.7, 0.8, 0.9, 0.95, 0.99, 1.01, 1.05)] if limit else []
-    )
-    return np.union1d(round_rates[(round_rates >= low) & (round_rates <= high)], [safe, *near])
 
 
 def _previews(objective: Objective, rule: Runner, rates: Array, plan: Plan) -> Previews | None:

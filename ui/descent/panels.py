@@ -4,23 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from core import Run
 from ui import theme
 from ui.figures.basics import axis, figure, line_trace, span
 from ui.figures.data import Array, DataView
 from ui.figures.loss_map import LossMap
+from ui.figures.runs import Steps, batch_rings, shown_losses
 from ui.player import Mark, Panel, Varying, dots, line, segments
 from ui.translation import tr
 
 from .experiment import Experiment
 
-Steps = NDArray[np.intp]
-
 RATE = ("rate",)
 PATH = replace(theme.YOURS, width=2)
-MOST_RINGED = 32
 
 
 def data_panel(experiment: Experiment, steps: Steps, view: DataView) -> Panel:
@@ -34,29 +30,11 @@ def data_panel(experiment: Experiment, steps: Steps, view: DataView) -> Panel:
         )
     marks = [view.model(lambda x: objective.predict(points, x), theme.YOURS, name=tr("now"), id="model")]
     if run.batch_size:
-        marks.append(_batch(run, steps, view))
+        marks.append(batch_rings(run, steps, view))
     if previews:
         ends = previews.points[:, -1]
         marks.append(view.model(lambda x: objective.predict(ends, x), theme.YOURS, RATE, preview=True))
     return Panel(view.title(), still, marks, tr("The points, the best fit, and the model at this step."))
-
-
-def batch_rows(run: Run, steps: Steps, most: int) -> NDArray[np.intp]:
-    """The first rows that each step used, padded with −1 where a batch is short."""
-    rows = np.full((len(steps), min(most, run.batch_size or run.surface.n)), -1)
-    for frame, step in enumerate(steps):
-        used = run.batch_rows(step)[:most] if run.batch_size else range(rows.shape[1])
-        rows[frame, : len(used)] = used
-    return rows
-
-
-def _batch(run: Run, steps: Steps, view: DataView) -> Mark:
-    rows, dataset = batch_rows(run, steps, MOST_RINGED), view.dataset
-    y = np.where(rows < 0, np.nan, dataset.y[rows])
-    x = dataset.x[rows] if view.has_curve else y
-    name = tr("batch") if rows.shape[1] == run.batch_size else tr("part of the batch")
-    ring = replace(theme.RESIDUAL, symbol="circle-open", size=14)
-    return dots(Varying(x), Varying(y), ring, name=name, jumps=True, id="batch")
 
 
 def map_panel(experiment: Experiment, steps: Steps, loss_map: LossMap) -> Panel:
@@ -102,12 +80,6 @@ def loss_panel(experiment: Experiment, steps: Steps) -> Panel:
         marks.append(line(Varying(previews.steps, RATE), Varying(heights, RATE), PATH, preview=True))
     still = figure([best], axis(tr("step"), across), loss_axis)
     return Panel(tr("Loss"), still, marks, tr("The loss after each step."), weight=0.85)
-
-
-def shown_losses(run: Run, steps: Steps) -> Array:
-    """The loss at each frame. Where it is measured only now and then, the latest measurement."""
-    measured = np.flatnonzero(~np.isnan(run.losses))
-    return np.asarray(run.losses[measured[np.searchsorted(measured, steps, side="right") - 1]])
 
 
 def coefficients_panel(experiment: Experiment, steps: Steps, names: Sequence[str]) -> Panel:

@@ -1,14 +1,14 @@
 """Puts one run's panels, read-outs, rate slider and verdict into a scene."""
 
-import numpy as np
-
-from core import Message, Run, Status
+from core import Message, Status
 from core.formatting import format_number
 from ui.data import Dataset
 from ui.figures.data import DataView
 from ui.figures.equations import equation
 from ui.figures.loss_map import LossMap
-from ui.player import Dial, Html, Scene, Varying, html, notice, numbers, slow_start, thin
+from ui.figures.rates import rate_dial
+from ui.figures.runs import Steps, room_for_start, shown_losses
+from ui.player import Html, Scene, Varying, html, notice, numbers, slow_start, thin
 from ui.translation import tr
 
 from . import panels
@@ -24,7 +24,7 @@ def build_scene(experiment: Experiment, dataset: Dataset, loss_map: LossMap, sto
     fit = objective.regression.fit
     # Every parameter adds numbers to every frame, so large models get fewer frames.
     steps = thin(run.updates + 1, 301 if objective.size <= 3 else 151)
-    view = DataView(dataset, fit.degree, include_y=_first_line(experiment, dataset))
+    view = DataView(dataset, fit.degree, include_y=room_for_start(dataset))
     shown = [
         panels.data_panel(experiment, steps, view),
         panels.map_panel(experiment, steps, loss_map),
@@ -42,7 +42,7 @@ def build_scene(experiment: Experiment, dataset: Dataset, loss_map: LossMap, sto
         shown,
         frames=len(steps),
         seconds=slow_start(len(steps)),
-        dials=[_rate_dial(experiment)],
+        dials=[rate_dial(experiment.rates, run.learning_rate, experiment.limit)],
         counter=html(Message("step {step} of {last}"), step=Varying(steps.astype(str)), last=run.updates),
         readouts=[*([equations] if is_short else []), *_readouts(experiment, steps)],
         outcome=_outcome(experiment),
@@ -53,15 +53,9 @@ def build_scene(experiment: Experiment, dataset: Dataset, loss_map: LossMap, sto
     )
 
 
-def _first_line(experiment: Experiment, dataset: Dataset) -> list[float]:
-    """Room for the usual start, y = 0, unless that would squash the points into a strip."""
-    low, high = dataset.y.min(), dataset.y.max()
-    return [0.0] if max(low, -high) <= high - low else []
-
-
-def _readouts(experiment: Experiment, steps: panels.Steps) -> list[Html]:
+def _readouts(experiment: Experiment, steps: Steps) -> list[Html]:
     objective = experiment.objective
-    losses = panels.shown_losses(experiment.run, steps)
+    losses = shown_losses(experiment.run, steps)
     loss = html("L = {formula} = <b>{value}</b>", formula=objective.kind.formula, value=numbers(losses, 6))
     least = html(Message("least possible {value}"), value=format_number(objective.minimum_loss, 6))
     if objective.kind.squared and objective.loss != "sse":
@@ -69,26 +63,12 @@ def _readouts(experiment: Experiment, steps: panels.Steps) -> list[Html]:
     return [loss, least]
 
 
-def _rate_dial(experiment: Experiment) -> Dial:
-    rates, limit = experiment.rates, experiment.limit
-    marked = None
-    if limit is not None:
-        marked = (
-            int(np.searchsorted(rates, limit)),
-            tr("unstable from {limit}", limit=format_number(limit, 3)),
-        )
-    start = int(np.searchsorted(rates, experiment.run.learning_rate))
-    return Dial(
-        "rate", rates, start, tr("Rate"), [format_number(rate) for rate in rates], marked, previews=True
-    )
-
-
 def _outcome(experiment: Experiment) -> Html:
-    run: Run = experiment.run
+    run = experiment.run
     objective, fixes = experiment.objective, {}
-    if run.status is Status.DIVERGED or (
-        run.status is Status.UNFINISHED and run.learning_rate > experiment.safe_rate * 5
-    ):
+    # With no limit to go by, a rate far above the safe one is the likely reason for not arriving.
+    too_fast = experiment.limit is None and run.learning_rate > 5 * experiment.safe_rate
+    if run.status is Status.DIVERGED or too_fast:
         fixes["safe_rate"] = tr("Use the safe rate {rate}", rate=format_number(experiment.safe_rate))
     if run.status is Status.UNFINISHED and not objective.standardize and objective.condition_number > NARROW:
         fixes["standardize"] = tr("Standardise x")

@@ -3,7 +3,7 @@ import { followDrag } from "./follow.js";
 import { followPointer } from "./pointer.js";
 import { createShape, drawShape, svgElement } from "./shapes.js";
 
-const PLOTLY_CONFIG = { displayModeBar: false, doubleClick: false, showTips: false, scrollZoom: "gl3d" };
+const PLOTLY_CONFIG = { displayModeBar: false, doubleClick: false, showTips: false, scrollZoom: false };
 
 export class Panel {
   constructor(player) {
