@@ -1,4 +1,4 @@
-"""Reading a CSV into float64 columns, against pandas.read_csv: python -m benchmarks.tables [millions of rows]."""
+"""Reading a CSV into columns, against pandas.read_csv: python -m benchmarks.tables [millions of rows]."""
 
 import io
 import sys

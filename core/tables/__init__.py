@@ -8,18 +8,19 @@ from .points import Points, choose_points, suggest_columns
 from .questions import AmbiguityError, Question
 from .table import LeftOut, Table, read_table
 from .text import ENCODINGS
-from .time_axis import TIME_UNITS, TimeAxis
+from .typed import read_value, write_rows, write_value
 
 __all__ = [
     "ENCODINGS",
-    "TIME_UNITS",
     "AmbiguityError",
     "LeftOut",
     "Points",
     "Question",
     "Table",
-    "TimeAxis",
     "choose_points",
     "read_table",
+    "read_value",
     "suggest_columns",
+    "write_rows",
+    "write_value",
 ]

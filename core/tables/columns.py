@@ -68,7 +68,11 @@ class ColumnReader:
     def _numbers(self, cells: Cells, sample: Cells) -> Column:
         if not self._may_group_with_points(sample):
             gaps = pc.is_in(cells, pc.unique(sample.filter(matches(sample, MISSING))))
-            plain = read_plain(pc.if_else(gaps, pa.scalar(None, pa.string()), cells))
+            bare = pc.if_else(gaps, pa.scalar(None, pa.string()), cells)
+            proves_comma = matches(sample, r"-?\d+,(?:\d\d?|\d{4,})").any()
+            if proves_comma and not pc.any(pc.match_substring(bare, ".")).as_py():
+                bare = pc.replace_substring(bare, ",", ".")
+            plain = read_plain(bare)
             if plain is not None:
                 return Column(plain)
         numbers = read_numbers(cells)
@@ -94,11 +98,14 @@ class ColumnReader:
         point, comma = (format_number(values[row], 9) for values in (numbers.with_point, numbers.with_comma))
         prompt = Message(
             "In “{name}”, does {example} mean {first} or {second}?",
-            name=self.name, example=example, first=point, second=comma,
-        )  # fmt: skip
+            name=self.name,
+            example=example,
+            first=point,
+            second=comma,
+        )
         options = {
-            "point": Message("{value} (decimal point)", value=point),
-            "comma": Message("{value} (decimal comma)", value=comma),
+            "point": Message("{value} (written like 1,000.5)", value=point),
+            "comma": Message("{value} (written like 1.000,5)", value=comma),
         }
         if self._ask(column, "decimal", prompt, likely, **options) == "comma":
             column.values = numbers.with_comma
@@ -123,8 +130,9 @@ class ColumnReader:
             if len(others) > 2 and others.min() - lowest > 2 * (others.max() - others.min()):
                 prompt = Message(
                     "In “{name}”, {example} lies far below the rest. Does it mark a missing value?",
-                    name=self.name, example=format_number(lowest, 9),
-                )  # fmt: skip
+                    name=self.name,
+                    example=format_number(lowest, 9),
+                )
                 options = {"missing": Message("A missing value"), "number": Message("A number")}
                 if self._ask(column, "code", prompt, "missing", **options) == "missing":
                     values[values == lowest] = np.nan
@@ -157,8 +165,9 @@ class ColumnReader:
         if (two_parts == ~np.isnan(column.values)).all():
             prompt = Message(
                 "In “{name}”, is {example} hours and minutes, or minutes and seconds?",
-                name=self.name, example=self._example(two_parts),
-            )  # fmt: skip
+                name=self.name,
+                example=self._example(two_parts),
+            )
             options = {"hours": Message("Hours and minutes"), "minutes": Message("Minutes and seconds")}
             if self._ask(column, "clock", prompt, "hours", **options) == "minutes":
                 column.values /= 60

@@ -1,6 +1,7 @@
 """What each cell looks like, before anything is known about its column."""
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from .cells import Cells, Row, matches, strings, tidy
@@ -11,15 +12,33 @@ Kinds = NDArray[np.int8]
 EMPTY, MARK, VALUE, TEXT = range(4)  # a mark stands for a missing value; a value is a number, date or time
 
 
+_TESTS = [
+    (r"-?\d+(?:\.\d+)?(?:e[-+]\d+)?", VALUE),
+    ("", EMPTY),
+    (MISSING, MARK),
+    ("[-+]?inf(?:inity)?", VALUE),
+    (r"[^\d∞]+", TEXT),
+    (f"{NUMBER}|{DATE}|{CLOCK}", VALUE),
+]
+
+
 def kinds_of(cells: Cells) -> Kinds:
     cells = tidy(cells)
-    kinds = np.full(len(cells), VALUE, np.int8)
-    unsure = ~matches(cells, r"-?\d+(?:\.\d+)?(?:e[-+]\d+)?")
-    if unsure.any():
-        cells = cells.filter(unsure)
-        tests = [matches(cells, pattern) for pattern in ("", MISSING, f"{NUMBER}|{DATE}|{CLOCK}")]
-        kinds[unsure] = np.select(tests, [EMPTY, MARK, VALUE], TEXT)
+    kinds = np.full(len(cells), TEXT, np.int8)
+    unsure = np.arange(len(cells))
+    # The cheap tests come first: a clean file never needs the long patterns compiled.
+    for pattern, kind in _TESTS:
+        if len(unsure):
+            found = matches(cells.take(unsure), pattern)
+            kinds[unsure[found]] = kind
+            unsure = unsure[~found]
     return kinds
+
+
+def kinds_by_column(columns: list[Cells]) -> Kinds:
+    """The kinds as a matrix with a column for each one given."""
+    cells = pa.chunked_array([chunk for column in columns for chunk in column.chunks], pa.string())
+    return kinds_of(cells.combine_chunks()).reshape(len(columns), len(columns[0]) if columns else 0).T
 
 
 def kinds_by_row(rows: list[Row]) -> Kinds:

@@ -63,6 +63,8 @@ def find_layout(head: list[Row], kinds: Kinds, first_row: int | None) -> Layout:
     table.other_tables = bool(later) or any(other.header for other in tables if other is not table)
     _widen_header(table, head, kinds, numeric)
     table.start = table.header[-1] + 1 if table.header else table.data[0]
+    while re.fullmatch(r"[-=:+\s]*", "".join(head[table.start])):  # a rule under the header
+        table.start += 1
     return table
 
 

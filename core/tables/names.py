@@ -23,7 +23,7 @@ def unique_names(parts: list[list[str]]) -> list[str]:
     names: dict[str, None] = {}
     seen: Counter[str] = Counter()
     for column, cells in enumerate(parts):
-        name = written = _join(cells) or _letter(column)
+        name = written = _join(cells) or letter(column)
         while name in names:
             seen[written] += 1
             name = f"{written} ({seen[written] + 1})"
@@ -31,8 +31,8 @@ def unique_names(parts: list[list[str]]) -> list[str]:
     return list(names)
 
 
-def _letter(column: int) -> str:
-    return (_letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+def letter(column: int) -> str:
+    return (letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
 def _join(cells: list[str]) -> str:

@@ -47,7 +47,7 @@ class Numbers:
 
     @property
     def doubtful(self) -> Mask:
-        return np.logical_and(self.with_point != self.with_comma, ~np.isnan(self.with_point))
+        return np.asarray((self.with_point != self.with_comma) & ~np.isnan(self.with_point))
 
 
 def read_plain(cells: Cells) -> Floats | None:
@@ -69,6 +69,8 @@ def read_plain(cells: Cells) -> Floats | None:
 
 def read_numbers(cells: Cells) -> Numbers:
     """Read tidied cells. One with another unit than most of the column (500 g among kg) is not a number."""
+    if isinstance(cells, pa.ChunkedArray):
+        cells = cells.combine_chunks()  # or each pattern is compiled again for every chunk
     cells = pc.if_else(matches(cells, NUMBER), cells, "")
     negative = matches(cells, r"[^\d]*[-(].*|.*-")
     if matches(cells, r"[-+\d.,' ]*(?:\de[-+]?\d+)?").all():

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..messages import InputError, Message
+from ..time_axis import TIME_UNITS, TimeAxis
 from .cells import HEAD_ROWS, Floats, Indices, Mask, shorten
 from .columns import Column
 from .kinds import MARK, kinds_of
 from .table import LeftOut, Table
-from .time_axis import TIME_UNITS, TimeAxis
 
 LARGEST_VALUE = 1e150  # float64 ends near 1.8e308, and millions of squares are summed
 

@@ -1,10 +1,14 @@
 """Rows inside a table that are not observations: blank rows, notes, overlong rows and totals."""
 
-import numpy as np
-import pyarrow.compute as pc
+from collections.abc import Callable
 
-from .cells import Cells, Indices, Mask, matches, tidy, to_mask
-from .kinds import MARK, TEXT, VALUE, kinds_of
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from .cells import Cells, Indices, Mask, matches, tidy
+from .kinds import MARK, TEXT, VALUE, kinds_by_column, kinds_of
 from .numbers import read_numbers
 
 _TAIL_ROWS = 200
@@ -15,12 +19,15 @@ _SUMMARY_WORD = r"sum|average|avg\.?|mean|median|std\.? ?dev\.?|mittelwert|[總�
 _TOTAL = (
     rf"[\pP\pZ\s]*(?:(?:{_TOTAL_WORD}|{_SUMMARY_WORD})[\pP\pZ\s]*)+(?:\(.*\))?|.*[合小總总][\s\pZ]*[計计]"
 )
+_TOTAL_HINT = f"(?i)total|gesamt|[計计]|{_SUMMARY_WORD}"
 _MAYBE_TOTAL = rf"(?:.*[\pP\pZ\s])?(?:{_TOTAL_WORD})(?:[\pP\pZ\s].*)?"
 
 
 def blank_rows(columns: list[Cells]) -> Indices:
     """Rows with nothing in them."""
-    rows = np.flatnonzero(to_mask(pc.equal(columns[0], "")))
+    rows = np.flatnonzero(
+        np.concatenate([pc.binary_length(chunk).to_numpy() == 0 for chunk in columns[0].chunks])
+    )
     for column in columns[1:]:
         rows = rows[matches(column.take(rows), r"\s*")] if len(rows) else rows
     return rows
@@ -30,12 +37,14 @@ def note_rows(columns: list[Cells], numeric: Mask) -> Indices:
     """Comments, and the footnotes after its last value."""
     height = len(columns[0])
     tail = max(height - _TAIL_ROWS, 0)
-    kinds = np.column_stack([kinds_of(column[tail:]) for column in columns])
-    is_data = (kinds[:, numeric] == VALUE).any(axis=1) | ((kinds[:, numeric] == MARK).sum(axis=1) > 1)
+    kinds = kinds_by_column(
+        [column[tail:] for column, wanted in zip(columns, numeric, strict=True) if wanted]
+    )
+    is_data = (kinds == VALUE).any(axis=1) | ((kinds == MARK).sum(axis=1) > 1)
     footnotes = np.arange(tail + np.flatnonzero(is_data).max(initial=-1) + 1, height)
     if not numeric[0]:
         return footnotes  # a label may well start with #
-    comments = np.flatnonzero(to_mask(pc.starts_with(columns[0], "#")))
+    comments = _rows_matching(columns[0], "#.*", lambda text: text.min() <= ord("#"))
     if len(comments):
         comments = comments[kinds_of(columns[0].take(comments)) == TEXT]
     return np.union1d(comments, footnotes)
@@ -52,7 +61,7 @@ def total_rows(columns: list[Cells], numeric: Mask) -> dict[int, str]:
     sure: dict[int, str] = {}
     unsure: dict[int, str] = {}
     for column in columns:
-        rows = _rows_matching(column, f"{_TOTAL}|{_MAYBE_TOTAL}")
+        rows = _rows_matching(column, f"{_TOTAL}|{_MAYBE_TOTAL}", _may_name_total)
         # A column that says "Total" nearly throughout describes the table, and sums none of its rows.
         if 0 < len(rows) <= len(column) / 2:
             labels = column.take(rows)
@@ -66,14 +75,20 @@ def total_rows(columns: list[Cells], numeric: Mask) -> dict[int, str]:
     return dict(sorted(sure.items()))
 
 
-def _rows_matching(column: Cells, pattern: str) -> Indices:
+def _rows_matching(column: Cells, pattern: str, may_match: Callable[[NDArray[np.uint8]], bool]) -> Indices:
+    """Most chunks can be ruled out by a glance at their bytes, far faster than cell by cell."""
     found, start = [np.zeros(0, np.intp)], 0
     for chunk in column.chunks:
-        # Most chunks are all numbers: a glance at their bytes shows no letter after e, so no word.
-        if (np.frombuffer(chunk.buffers()[2] or b"", np.uint8) | 0x20).max(initial=0) > ord("e"):
+        if len(chunk) and may_match(np.frombuffer(chunk.buffers()[2] or b"0", np.uint8)):
             found.append(start + np.flatnonzero(matches(chunk, pattern)))
         start += len(chunk)
     return np.concatenate(found)
+
+
+def _may_name_total(text: NDArray[np.uint8]) -> bool:
+    if text.max() <= ord("9") or (text | 0x20).max() <= ord("e"):  # digits, and perhaps an exponent
+        return False
+    return bool(pc.match_substring_regex(pa.scalar(text.tobytes()).cast(pa.string()), _TOTAL_HINT).as_py())
 
 
 def _sums_rows_above(columns: list[Cells], sure: dict[int, str], unsure: dict[int, str]) -> set[int]:

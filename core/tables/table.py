@@ -10,10 +10,10 @@ import numpy as np
 import pyarrow as pa
 
 from ..messages import InputError, Message
+from ..time_axis import DAY
 from .cells import HEAD_ROWS, Cells, Floats, Grid, Indices, Mask, gather, matches, shorten, tidy
 from .columns import Column, ColumnReader
-from .dates import DAY
-from .kinds import EMPTY, MARK, VALUE, Kinds, kinds_of
+from .kinds import EMPTY, MARK, VALUE, kinds_by_column, kinds_of
 from .layout import Layout, find_layout, is_sideways, value_columns
 from .limits import check_bytes, check_shape
 from .names import header_parts, unique_names
@@ -49,11 +49,12 @@ class Table:
     notes: list[Message]
     _cells: list[Cells]
     _header: list[list[str]]
-    _separator: str | None
+    separator: str | None
     _answers: Mapping[str, str]
     encoding: str | None = None
     sheet: str | None = None
     sheets: list[str] = field(default_factory=list)
+    sideways: bool = False
     _columns: dict[int, Column] = field(default_factory=dict)
 
     def index(self, column: int | str) -> int:
@@ -92,7 +93,7 @@ class Table:
     def read_first(self, index: int, count: int) -> Column:
         cells = self._cells[index][:count]
         return ColumnReader(
-            cells, self.names[index], index, self._answers, self._separator, lambda: self._marks
+            cells, self.names[index], index, self._answers, self.separator, lambda: self._marks
         ).read()
 
     def cells(self, column: int | str) -> Cells:
@@ -128,14 +129,14 @@ def read_table(
     else:
         grid, encoding = read_text(data, encoding)
         sheet = None
-    notes = []
-    if is_sideways(grid) if sideways is None else sideways:
+    sideways = is_sideways(grid) if sideways is None else sideways
+    if sideways:
         check_shape(len(grid.columns), grid.height)
         rows = [row for row in map(grid.row, range(grid.height)) if sum(map(bool, row)) > 1]
         grid = gather(map(list, zip_longest(*rows)), grid.separator)
-        notes.append(Message("Each row of the file is read as a column."))
+
     table = _find_table(grid, first_row, keep_totals, dict(answers or {}))
-    table.encoding, table.sheet, table.sheets, table.notes = encoding, sheet, sheets, notes + table.notes
+    table.encoding, table.sheet, table.sheets, table.sideways = encoding, sheet, sheets, sideways
     return table
 
 
@@ -154,7 +155,9 @@ def _check_file(data: bytes) -> None:
 
 
 def _find_table(grid: Grid, first_row: int | None, keep_totals: bool, answers: dict[str, str]) -> Table:
-    kinds = _kinds_of_head(grid)
+    kinds = kinds_by_column([column[: len(grid.head)] for column in grid.columns])
+    if (kinds == EMPTY).all():
+        raise InputError("The file is empty.")
     layout = find_layout(grid.head, kinds, first_row)
     _check_decimal_commas(grid, layout)
     header = [grid.head[row] for row in layout.header]
@@ -195,9 +198,17 @@ def _find_table(grid: Grid, first_row: int | None, keep_totals: bool, answers: d
     if not len(rows):
         raise InputError("The file holds no rows of numbers.")
     return Table(
-        names, np.flatnonzero(numeric | sparse).tolist(), rows, left_out, len(totals),
-        _layout_notes(layout, rows), body, parts, grid.separator, answers,
-    )  # fmt: skip
+        names,
+        np.flatnonzero(numeric | sparse).tolist(),
+        rows,
+        left_out,
+        len(totals),
+        _layout_notes(layout, rows),
+        body,
+        parts,
+        grid.separator,
+        answers,
+    )
 
 
 def _check_decimal_commas(grid: Grid, layout: Layout) -> None:
@@ -217,14 +228,6 @@ def _check_decimal_commas(grid: Grid, layout: Layout) -> None:
             "If these are two, write both names above them.",
             example=shorten(rows[0]),
         )
-
-
-def _kinds_of_head(grid: Grid) -> Kinds:
-    chunks = [chunk for column in grid.columns for chunk in column[: len(grid.head)].chunks]
-    kinds = kinds_of(pa.chunked_array(chunks, pa.string()).combine_chunks())
-    if (kinds == EMPTY).all():
-        raise InputError("The file is empty.")
-    return kinds.reshape(len(grid.columns), -1).T
 
 
 def _width(grid: Grid, layout: Layout) -> int:

@@ -1,7 +1,6 @@
 """Split a text file into cells."""
 
 import csv
-import math
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -12,10 +11,11 @@ import pyarrow as pa
 import pyarrow.csv
 
 from ..messages import InputError
+from . import limits
 from .aligned import split_aligned, words
 from .cells import HEAD_ROWS, Grid, Row, gather
 from .kinds import VALUE, kinds_by_row
-from .limits import MAX_COLUMNS, MAX_ROWS, check_shape
+from .limits import MAX_COLUMNS, check_shape
 
 ENCODINGS = {
     "utf_8": "UTF-8",
@@ -33,20 +33,19 @@ _SAMPLE_CELLS = 400
 
 def read_text(data: bytes, encoding: str | None) -> tuple[Grid, str]:
     """The file's cells, and the encoding they were read in."""
-    decoded = charset_normalizer.from_bytes(
-        data,
-        cp_isolation=[encoding] if encoding else list(ENCODINGS),
-        threshold=math.inf if encoding else 0.2,
-    ).best()
+    # Tables are all signs and digits, which the library takes for garbling. Hence the lenient threshold, and
+    # hence UTF-8 whenever it is among the results: other text is hardly ever valid UTF-8 by chance.
+    found = charset_normalizer.from_bytes(
+        data, cp_isolation=[encoding] if encoding else [*ENCODINGS], threshold=3
+    )
+    decoded = min(found, key=lambda match: match.encoding != "utf_8", default=None)
     if decoded is None and encoding:
         raise InputError("The file is not text in {encoding}.", encoding=ENCODINGS.get(encoding, encoding))
     if decoded is None:
-        raise InputError(
-            "The file's encoding is not clear, or it is not text. Choose the encoding, or save the table as xlsx."
-        )
+        raise InputError("The file is not text in any known encoding. Save the table as CSV (UTF-8) or xlsx.")
     text = str(decoded)
-    if len(text) > 2 * MAX_ROWS:
-        check_shape(max(text.count("\n"), text.count("\r")), 1)
+    if len(text) > 2 * limits.MAX_ROWS:
+        check_shape(text.count("\n") or text.count("\r"), 1)
     try:
         return _split(text, data, decoded.encoding), decoded.encoding
     except csv.Error as error:

@@ -21,7 +21,7 @@ TWIN = [[1, 2, 3], [1500.5, -2.25, 30]]
 
 
 def read(text, **options):
-    return read_table(text.encode("utf-8-sig"), **options)
+    return read_table(text.encode(), **options)
 
 
 def numbers(table):
@@ -82,6 +82,14 @@ def test_encodings(encoding, repeats):
     assert table.names == names
     assert len(table.rows) == 3 * repeats
     assert_allclose(np.polyfit(table.column(0), table.column(1), 1), [0.7, -60])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("form", ["£{}.00", "€{}", "{}°", "¥{}", "{}％", "{}\u00a0€"])
+@pytest.mark.parametrize("rows", [3, 40, 400])
+def test_valid_utf_8_is_never_taken_for_another_encoding(encoding, form, rows):
+    text = "year,price\n" + "".join(f"{row},{form.format(row)}\n" for row in range(rows))
+    assert read_table(text.encode(encoding)).column("price").tolist() == list(range(rows))
 
 
 def test_a_named_encoding_is_used_or_refused():
@@ -309,7 +317,7 @@ def archive(name, content):
         (archive("word/document.xml", "hello"), "not an xlsx workbook"),
         (workbook(Data=[[1, 2], [3, 4]])[:900], "damaged"),
         (b"x,y\n1,2\n2,inf\n3,4\n", "infinite in row 3"),
-        ("x,y\n1,2\n2,−∞\n3,4\n".encode("utf-8-sig"), "infinite in row 3"),
+        ("x,y\n1,2\n2,−∞\n3,4\n".encode(), "infinite in row 3"),
         (b"x,y\n1,2\n1e200,3\n", "row 3 .* overflows"),
         (b"x,y\n1,5,2,5\n2,5,3,5\n", "more cells than the header"),
         (b'x,y\n1,2\n2,3\n3,"4\n5,6\n7,8\n', "Row 4 opens a quotation mark"),

@@ -3,23 +3,29 @@
 from core import Regression
 from ui.preferences import backend
 from ui.session import remember
-from ui.settings import Choice, Flag, Integer
+from ui.settings import Flag, Integer
 
-from . import generator
+from . import generator, own
 from .dataset import Dataset
 from .edits import EDITS, edited
-from .samples import SAMPLES, load_sample
+from .own import SOURCE as SOURCE
+from .samples import load_sample
 
-SOURCE = Choice("data.source", "a", [*SAMPLES, "generator"])
-DEGREE = Integer("model.degree", 1, 1, 15)
-INTERCEPT = Flag("model.intercept", True)
+DEGREE = Integer("model.degree", 1, 1, 15).resets_with("data.source")
+INTERCEPT = Flag("model.intercept", True).resets_with("data.source")
+
+
+def source() -> str:
+    """The source in force. A link may ask for the visitor's own data when they have none."""
+    return SOURCE.default if SOURCE.get() == "own" and not own.in_use() else SOURCE.get()
 
 
 def unedited_data() -> Dataset:
     """The same object for as long as the choice stands, so it can serve as a key."""
-    if SOURCE.get() == "generator":
+    if source() == "generator":
         return remember("generated", [setting.get() for setting in generator.SETTINGS], generator.generated)
-    return load_sample(SOURCE.get())
+    attempt = own.in_use() if source() == "own" else None
+    return attempt.dataset if attempt and attempt.dataset else load_sample(source())
 
 
 def current_data() -> Dataset:

@@ -1,11 +1,13 @@
 """Points, with what a page needs to label them."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
 from core import Message
+from core.time_axis import TimeAxis
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,3 +21,15 @@ class Dataset:
     credit: Message | None = None
     # Real measurements come in awkward units, so descent starts standardised on them.
     measured: bool = False
+    # For columns of dates or times, what their numbers count: by position among the x columns, and for y.
+    x_times: Mapping[int, TimeAxis] = field(default_factory=dict)
+    y_time: TimeAxis | None = None
+
+
+def short_name(name: str, longest: int = 44) -> str:
+    """A long name loses its upper header rows first, which say least about this column."""
+    parts = name.split(" / ")
+    while len(parts) > 2 and len(" / ".join(parts)) > longest:
+        parts.pop(0)
+    name = " / ".join(parts)
+    return name if len(name) <= longest else name[: longest - 1] + "…"

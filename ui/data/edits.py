@@ -29,11 +29,11 @@ def _is_edit(edit: object) -> bool:
     return False
 
 
-EDITS: Setting[list[Edit]] = Setting(
-    "data.edits",
+EDITS = Setting[list[Edit]](
+    "edits.points",
     [],
     lambda edits: isinstance(edits, list) and len(edits) <= MOST_EDITS and all(map(_is_edit, edits)),
-)
+).resets_with("data.")
 
 
 def edited(dataset: Dataset, edits: list[Edit]) -> Dataset:

@@ -1,13 +1,16 @@
 """Made-up data with the visitor's own settings."""
 
+from typing import Any
+
 import streamlit as st
 
-from core import samples
-from ui import controls
-from ui.settings import Integer, Number
+from core import InputError, samples
+from ui import controls, settings
+from ui.settings import Integer, Number, Setting
 from ui.translation import tr
 
 from .dataset import Dataset
+from .edits import EDITS
 
 COUNT = Integer("data.count", 30, 2, 1_000_000)
 COEFFICIENTS = [
@@ -20,7 +23,7 @@ LOW = Number("data.low", -10.0, -1e10, 1e10)
 HIGH = Number("data.high", 10.0, -1e10, 1e10)
 SEED = Integer("data.seed", 0, 0, 2**32 - 1)
 
-SETTINGS = [COUNT, *COEFFICIENTS, NOISE, OUTLIERS, LOW, HIGH, SEED]
+SETTINGS: list[Setting[Any]] = [COUNT, *COEFFICIENTS, NOISE, OUTLIERS, LOW, HIGH, SEED]
 
 
 def generated() -> Dataset:
@@ -31,7 +34,17 @@ def generated() -> Dataset:
     )
 
 
-def generator_controls(then: controls.Then) -> None:
+def generator_controls() -> None:
+    before = {setting.id: setting.get() for setting in [*SETTINGS, EDITS]}
+
+    def then() -> None:
+        """Settings that contradict each other are refused, and the earlier points stay."""
+        try:
+            generated()
+        except InputError:
+            settings.apply(before)
+            raise
+
     for column, setting, label in zip(st.columns(4), COEFFICIENTS, ["1", "x", "x²", "x³"], strict=True):
         with column:
             controls.number(setting, tr("Coefficient of {term}", term=label), then, step=0.1)

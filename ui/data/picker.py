@@ -2,20 +2,57 @@
 
 import streamlit as st
 
+from core import Message
 from ui import controls
-from ui.translation import tr, tr_markdown
+from ui.shell import page_path
+from ui.translation import as_markdown, tr, tr_markdown
 
-from .choice import SOURCE, unedited_data
-from .edits import EDITS
+from . import own, reading
+from .choice import SOURCE, source
 from .generator import generator_controls
-from .samples import SAMPLES
+from .inputs import uploader
+from .samples import SAMPLES, load_sample
+
+_LONGEST_LABEL = 28
 
 
-def picker() -> None:
+def picker(with_own_controls: bool = True) -> None:
+    """The data page has the controls for the visitor's own table on the page itself."""
     sources = {id: tr(sample.name) for id, sample in SAMPLES.items()} | {"generator": tr("Generated")}
-    with st.popover(sources[SOURCE.get()], icon=":material/scatter_plot:", key="data-picker"):
-        source = controls.select(SOURCE, tr("Data"), sources, EDITS.reset, width=460)
-        if source == "generator":
-            generator_controls(EDITS.reset)
-        elif credit := unedited_data().credit:
+    if attempt := own.in_use():
+        name = attempt.file.name
+        sources["own"] = tr(name) if isinstance(name, Message) else name
+    label = sources[source()]
+    label = label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"
+    with (
+        st.popover(as_markdown(label), icon=":material/scatter_plot:", key="data-picker"),
+        st.container(width=460, key="data-menu"),
+    ):
+        controls.select(SOURCE, tr("Data"), sources, own.dismiss)
+        if source() == "generator":
+            generator_controls()
+        elif source() in SAMPLES and (credit := load_sample(source()).credit):
             st.caption(tr_markdown(credit))
+        if with_own_controls:
+            _own_controls()
+
+
+def _own_controls() -> None:
+    uploader("menu")
+    if attempt := reading.at_hand():
+        from .preview import preview  # it brings in Arrow, which a visitor without a file never needs
+
+        reading.problem_notice(attempt)
+        reading.sheet_control(attempt)
+        reading.question_controls(attempt)
+        with st.container(horizontal=True):
+            reading.column_controls(attempt)
+        if attempt.table:
+            st.html(preview(attempt, first=3, chosen_only=True))
+        if attempt.points:
+            st.caption(reading.rows_used(attempt))
+    st.page_link(
+        page_path("data"),
+        label=tr("Paste cells, edit the table or change how it is read"),
+        icon=":material/table:",
+    )

@@ -20,19 +20,39 @@ class Sample:
     load: Callable[[], Dataset]
 
 
-def _from_plotly(file: str, x: str, y: str, credit: Message, **only: str) -> Dataset:
+def _from_plotly(file: str, x: str | tuple[str, ...], y: str, credit: Message, **only: str) -> Dataset:
     """Reads the file behind `plotly.data`, whose own loaders would bring in pandas."""
     with gzip.open(plotly_folder() / "datasets" / f"{file}.csv.gz", "rt", encoding="utf-8") as text:
         rows = [row for row in csv.DictReader(text) if only.items() <= row.items()]
-    xs, ys = (np.array([float(row[name]) for row in rows]) for name in (x, y))
-    return Dataset(xs, ys, (x,), y, credit, measured=True)
+    x_names = (x,) if isinstance(x, str) else x
+    xs = np.array([[float(row[name]) for name in x_names] for row in rows]).squeeze()
+    return Dataset(xs, np.array([float(row[y]) for row in rows]), x_names, y, credit, measured=True)
 
+
+def _anscombe(number: int) -> Sample:
+    credit = Message(
+        "F. J. Anscombe (1973), Graphs in Statistical Analysis. All four sets have the same best line."
+    )
+    return Sample(
+        Message("Anscombe's quartet, set {number}", number=number),
+        lambda: Dataset(*samples.anscombe(number), credit=credit, measured=True),
+    )
+
+
+_IRIS_CREDIT = Message("Anderson (1935) and Fisher (1936), from plotly.data.")
 
 SAMPLES = {
     "a": Sample(Message("Data A"), lambda: Dataset(*samples.data_a())),
     "b": Sample(Message("Data B"), lambda: Dataset(*samples.data_b())),
     "a_shifted": Sample(Message("Data A, shifted by 10"), lambda: Dataset(*samples.data_a_shifted())),
     "diagonal": Sample(Message("The line y = x"), lambda: Dataset(*samples.diagonal())),
+    "outlier": Sample(Message("One outlier"), lambda: Dataset(*samples.one_outlier())),
+    "wave": Sample(Message("A noisy wave"), lambda: Dataset(*samples.wave(), measured=True)),
+    "batches": Sample(Message("1000 points on y = 2x + 6.7"), lambda: Dataset(*samples.mini_batch(6.7))),
+    "batches_library": Sample(
+        Message("1000 points on y = 2x + 4.2"), lambda: Dataset(*samples.mini_batch(4.2))
+    ),
+    **{f"anscombe{number}": _anscombe(number) for number in (1, 2, 3, 4)},
     "tips": Sample(
         Message("Restaurant tips"),
         lambda: _from_plotly(
@@ -40,13 +60,11 @@ SAMPLES = {
         ),
     ),
     "iris": Sample(
-        Message("Iris petals"),
-        lambda: _from_plotly(
-            "iris",
-            "petal_length",
-            "petal_width",
-            Message("Anderson (1935) and Fisher (1936), from plotly.data."),
-        ),
+        Message("Iris petals"), lambda: _from_plotly("iris", "petal_length", "petal_width", _IRIS_CREDIT)
+    ),
+    "iris_plane": Sample(
+        Message("Iris, with two x columns"),
+        lambda: _from_plotly("iris", ("sepal_width", "petal_length"), "sepal_length", _IRIS_CREDIT),
     ),
     "life": Sample(
         Message("Life expectancy in Taiwan"),

@@ -7,19 +7,36 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from core.time_axis import TimeAxis
 from ui import theme
-from ui.data.dataset import Dataset
+from ui.data.dataset import Dataset, short_name
 from ui.player import Figure, Mark, Varying, dots, line
 from ui.theme import Style
 from ui.translation import tr
 
-from .basics import Trace, axis, dots_trace, figure, line_trace, span
+from .basics import Span, Trace, axis, dots_trace, figure, line_trace, span
 
 Array = NDArray[np.float64]
 Predict = Callable[[Array], Array]
 
 MOST_POINTS = 1000
 MOST_MOVING_POINTS = 60
+
+
+def column_axis(name: str, limits: Span, time: TimeAxis | None, narrow: bool = False) -> dict[str, Any]:
+    """Dates are written on an axis of plain numbers, so that lines and marks need not know about them."""
+    title = short_name(name, 28 if narrow else 44)
+    if time is None:
+        return axis(title, limits)
+    places, labels = time.ticks(*limits, most=3 if narrow else 5)
+    labels = [label.replace(" ", "<br>") for label in labels]
+    return axis(
+        title if narrow else tr(time.describe(title)),
+        limits,
+        tickvals=places,
+        ticktext=labels,
+        zeroline=False,
+    )
 
 
 class DataView:
@@ -35,6 +52,7 @@ class DataView:
         include_y: Sequence[float] = (),
         most: int = 0,
         framing: Dataset | None = None,
+        include_x: Sequence[float] = (),
     ) -> None:
         self.dataset = dataset
         self.has_curve = dataset.x.ndim == 1
@@ -46,7 +64,7 @@ class DataView:
         self.x, self.y = dataset.x[self.rows], dataset.y[self.rows]
         framing = framing or dataset
         self.y_span = span([framing.y.min(), framing.y.max()], include_y, pad=0.15)
-        self.x_span = span([framing.x.min(), framing.x.max()]) if self.has_curve else self.y_span
+        self.x_span = span([framing.x.min(), framing.x.max()], include_x) if self.has_curve else self.y_span
         self.grid = np.linspace(*self.x_span, 2 if degree == 1 else min(24 + 8 * degree, 96))
         self.point_style = replace(theme.DATA, size=9 if n <= 60 else 6 if n <= 500 else 4)
 
@@ -59,8 +77,10 @@ class DataView:
     def axes(self) -> tuple[dict[str, Any], dict[str, Any]]:
         dataset = self.dataset
         if self.has_curve:
-            return axis(dataset.x_names[0], self.x_span), axis(dataset.y_name, self.y_span)
-        return axis(dataset.y_name, self.x_span), axis(tr("predicted"), self.y_span)
+            x_axis = column_axis(dataset.x_names[0], self.x_span, dataset.x_times.get(0))
+            return x_axis, column_axis(dataset.y_name, self.y_span, dataset.y_time)
+        actual = column_axis(dataset.y_name, self.x_span, dataset.y_time)
+        return actual, column_axis(tr("predicted"), self.y_span, dataset.y_time)
 
     def figure(self, best: Predict | None = None, name: str = "") -> Figure:
         """The still figure: the points and, if given, the best fit."""

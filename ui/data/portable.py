@@ -1,0 +1,61 @@
+"""The visitor's own points as JSON and back, for links and saved experiments.
+
+Only the chosen columns and the rows in use are written, so nothing else in their file is given away.
+"""
+
+from typing import Any
+
+from core import InputError, Message
+from core.tables import write_rows, write_value
+from ui import settings
+
+from . import own
+from .dataset import Dataset
+
+# The text holds values that were settled already, so none of them is to be taken for a code or a date.
+_SETTLED = {"compact": "number", "code": "number"}
+
+
+def as_rows(dataset: Dataset) -> list[list[str]]:
+    """The names, then every point, with y last."""
+    columns = [*dataset.x.reshape(len(dataset.y), -1).T, dataset.y]
+    times = [*map(dataset.x_times.get, range(len(dataset.x_names))), dataset.y_time]
+    texts = [
+        [write_value(value, time) for value in column.tolist()]
+        for column, time in zip(columns, times, strict=True)
+    ]
+    return [[*dataset.x_names, dataset.y_name], *map(list, zip(*texts, strict=True))]
+
+
+def own_data_to_json() -> dict[str, Any] | None:
+    """None unless the visitor's own data is the chosen data."""
+    attempt = own.in_use() if own.SOURCE.get() == "own" else None
+    if attempt is None or attempt.dataset is None:
+        return None
+    text = write_rows(as_rows(attempt.dataset)).decode()
+    return {
+        "csv": text,
+        "columns": len(attempt.dataset.x_names) + 1,
+        "time_unit": attempt.reading.get("time_unit"),
+    }
+
+
+def own_data_from_json(saved: object) -> None:
+    """Choose the saved data. Call it after applying the saved settings: it replaces how a file is read."""
+    match saved:
+        case {"csv": str(text), "columns": int(count), "time_unit": str() | None as unit} if (
+            2 <= count <= 101
+        ):
+            pass
+        case _:
+            raise InputError("The saved data is damaged.")
+    reading: own.Reading = {"encoding": "utf_8", "first_row": 2, "sideways": False, "keep_totals": True}
+    reading |= {"x": list(range(count - 1)), "y": count - 1} | ({"time_unit": unit} if unit else {})
+    reading["answers"] = {
+        f"{topic}:{column}": answer for topic, answer in _SETTLED.items() for column in range(count)
+    }
+    attempt = own.try_reading(own.File(Message("Shared data"), text.encode(errors="replace")), reading)
+    if attempt.problem or attempt.reading != reading:
+        raise InputError("The saved data is damaged. {cause}", cause=attempt.problem or "")
+    own.keep(attempt)
+    settings.apply({own.SOURCE.id: "own"})

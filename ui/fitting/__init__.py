@@ -1,0 +1,1 @@
+"""The data page: the visitor's own table, its fit, predictions and a held-out test."""

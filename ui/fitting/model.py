@@ -1,0 +1,45 @@
+"""The fit on show: to all the points, or to those that are not held out."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core import Fit, InputError
+from core.model_selection import Trial, hold_out, try_degrees
+from ui import data
+from ui.data import Dataset
+from ui.preferences import backend
+from ui.session import remember
+
+from .settings import HOLD_OUT, SPLIT_SEED, TEST_PERCENT
+
+
+@dataclass(frozen=True)
+class Model:
+    dataset: Dataset
+    fit: Fit
+    is_test: NDArray[np.bool_]
+    trials: list[Trial] = field(default_factory=list)  # one for each degree, when points are held out
+
+
+def current_model() -> Model:
+    dataset = data.current_data()
+    if not HOLD_OUT.get():
+        return Model(dataset, data.current_regression().fit, np.zeros(len(dataset.y), bool))
+    share, seed, intercept = TEST_PERCENT.get() / 100, SPLIT_SEED.get(), data.INTERCEPT.get()
+
+    def split() -> tuple[NDArray[np.bool_], list[Trial]]:
+        is_test = hold_out(len(dataset.y), share, seed)
+        return is_test, try_degrees(
+            dataset.x, dataset.y, is_test, intercept, backend(), list(dataset.x_names)
+        )
+
+    is_test, trials = remember("held-out", (dataset, share, seed, intercept, backend()), split)
+    degree = data.DEGREE.get() if dataset.x.ndim == 1 else 1
+    if degree > len(trials):
+        raise InputError(
+            "The training points settle a unique curve only up to degree {degree}. Lower the degree.",
+            degree=len(trials),
+        )
+    return Model(dataset, trials[degree - 1].fit, is_test, trials)

@@ -1,0 +1,92 @@
+"""Predicting at a typed x."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import streamlit as st
+
+from core import InputError
+from core.arrays import Array
+from core.formatting import format_number
+from core.time_axis import TimeAxis
+from ui import controls
+from ui.data.dataset import short_name
+from ui.translation import tr, tr_markdown
+
+from .model import Model
+from .settings import LONGEST_VALUE, PREDICT_AT
+
+
+@dataclass(frozen=True)
+class Prediction:
+    x: Array  # one value for each column
+    y: float
+    outside: list[int]  # the columns in which x lies beyond the points that were fitted
+
+
+def predict(model: Model, texts: list[str]) -> Prediction:
+    from core.tables import read_value  # Arrow is loaded only once something is typed
+
+    x = np.array([read_value(text, model.dataset.x_times.get(column)) for column, text in enumerate(texts)])
+    y = float(model.fit.predict(x[None, :])[0])
+    if not abs(y) < 1e300:
+        raise InputError("The prediction there is too large to hold.")
+    low, high = _reach(model)
+    return Prediction(x, y, np.flatnonzero((x < low) | (x > high)).tolist())
+
+
+def _reach(model: Model) -> tuple[Array, Array]:
+    fitted = model.dataset.x.reshape(len(model.is_test), -1)
+    fitted = fitted[~model.is_test] if model.trials else fitted
+    return fitted.min(axis=0), fitted.max(axis=0)
+
+
+def _written(value: float, time: TimeAxis | None) -> str:
+    return time.write(value) if time and abs(value) < 1e9 else format_number(value, 6)
+
+
+def prediction_controls(model: Model) -> Prediction | None:
+    dataset = model.dataset
+    count = len(dataset.x_names)
+    texts = (PREDICT_AT.get() + [""] * count)[:count]
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="prediction"):
+        for column, name in enumerate(dataset.x_names):
+
+            def changed(text: str, column: int = column) -> None:
+                PREDICT_AT.set([*texts[:column], text, *texts[column + 1 :]])
+
+            example = _written(float(dataset.x.reshape(-1, count)[0, column]), dataset.x_times.get(column))
+            st.text_input(
+                tr_markdown("Predict at {name}", name=short_name(name)),
+                max_chars=LONGEST_VALUE,
+                placeholder=tr("such as {value}", value=example),
+                width="stretch" if count == 1 else 160,
+                **controls.bound(f"predict-{column}", texts[column], changed),
+            )
+    if not all(text.strip() for text in texts):
+        return None
+    try:
+        prediction = predict(model, texts)
+    except InputError as error:
+        st.error(tr_markdown(error.message))
+        return None
+    _report(model, prediction)
+    return prediction
+
+
+def _report(model: Model, prediction: Prediction) -> None:
+    dataset = model.dataset
+    value = _written(prediction.y, dataset.y_time)
+    answer = tr_markdown("Predicted {name}: **{value}**", name=short_name(dataset.y_name), value=value)
+    if not prediction.outside:
+        st.success(answer)
+        return
+    column = prediction.outside[0]
+    low, high = (_written(ends[column], dataset.x_times.get(column)) for ends in _reach(model))
+    warning = tr_markdown(
+        "This is extrapolation: the fit has only seen {name} from {low} to {high}.",
+        name=short_name(dataset.x_names[column]),
+        low=low,
+        high=high,
+    )
+    st.warning(f"{answer}  \n{warning}")

@@ -1,0 +1,95 @@
+"""The fit in numbers, and what became of the visitor's rows."""
+
+import streamlit as st
+
+from core import Message
+from core.formatting import format_number
+from core.time_axis import unit_name
+from ui import controls
+from ui.data import Dataset, reading
+from ui.data.dataset import short_name
+from ui.data.own import Attempt
+from ui.figures.equations import term_names
+from ui.translation import tr, tr_markdown
+
+from .model import Model
+
+_MOST_RANGES = 500
+
+
+def coefficient_table(model: Model) -> None:
+    dataset, fit = model.dataset, model.fit
+    rows = [
+        [_term_label(dataset, term, index - fit.intercept), format_number(value, 6), format_number(error, 3)]
+        for index, (term, value, error) in enumerate(
+            zip(term_names(dataset, fit), fit.coefficients, fit.standard_errors, strict=True)
+        )
+    ]
+    with st.container(key="coefficients"):
+        controls.table([tr("term"), tr("coefficient"), tr("standard error")], rows)
+
+
+def _term_label(dataset: Dataset, term: str, column: int) -> str:
+    if not term:
+        return tr("intercept")
+    if column >= len(dataset.x_names):
+        return term
+    name = short_name(dataset.x_names[column])
+    if time := dataset.x_times.get(column):
+        name = tr("{unit} since {start}", unit=unit_name(time.unit), start=time.write(0))
+    return term if name == term else f"{term}: {name}"
+
+
+def held_out_sentence(model: Model) -> str:
+    """As Markdown."""
+    trial = model.trials[model.fit.degree - 1]
+    text = tr(
+        "Loss: **{training}** on the {n} training points, **{test}** on the {held} test points.",
+        training=format_number(trial.training_loss),
+        test=format_number(trial.test_loss),
+        n=f"{model.fit.n:,}",
+        held=f"{model.is_test.sum():,}",
+    )
+    if len(model.trials) == 1:
+        return text
+    # Where the points lie on a curve, higher degrees differ only by rounding.
+    least = min(each.test_loss for each in model.trials) + 1e-20 * float(model.dataset.y.var())
+    best = next(each for each in model.trials if each.test_loss <= least)
+    return text + " " + tr("Degree {degree} predicts the test points best.", degree=best.fit.degree)
+
+
+def show_table(attempt: Attempt) -> None:
+    # These bring in Arrow, which a visitor without a file never needs.
+    from core.tables import ENCODINGS
+    from ui.data.preview import preview
+
+    if table := attempt.table:
+        st.html(preview(attempt, first=6))
+        chosen = dict.fromkeys([*attempt.reading["x"], attempt.reading["y"]])
+        notes = [*table.notes, *(note for column in chosen for note in table.read(column).notes)]
+        if table.encoding and not table.encoding.startswith("utf"):
+            notes.append(Message("The text is read as {encoding}.", encoding=ENCODINGS[table.encoding]))
+        if table.sideways:
+            notes.append(Message("Each row of the file is read as a column."))
+        if notes:
+            st.caption(" ".join(map(tr_markdown, notes)))
+    with (
+        st.expander(tr("Read the file another way")),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        reading.layout_controls(attempt)
+
+
+def show_left_out(attempt: Attempt) -> None:
+    if attempt.points and attempt.points.left_out:
+        with st.expander(tr("The rows left out")), st.container(key="left-out"):
+            groups = attempt.points.left_out
+            rows = [
+                [
+                    tr(group.reason),
+                    f"{len(group.rows):,}",
+                    reading.row_ranges(group.rows.tolist(), _MOST_RANGES),
+                ]
+                for group in groups
+            ]
+            controls.table([tr("why"), tr("how many"), tr("rows")], rows)
