@@ -5,6 +5,7 @@ import streamlit as st
 from core import Message
 from ui import controls, data, player, shell
 from ui.descent import controls as own
+from ui.descent.examples import EXAMPLES
 from ui.descent.experiment import current_experiment
 from ui.descent.scene import build_scene
 from ui.descent.settings import SOLID, TRAINING
@@ -31,6 +32,6 @@ if more.open:
         own.parameter_controls(experiment, loss_map)
 
 own.explanation(experiment)
-scene = build_scene(experiment, dataset, loss_map, story=f"{data.SOURCE.get()} {own.restarts()}")
+scene = build_scene(experiment, dataset, loss_map, story=f"{data.SOURCE.get()} {EXAMPLES.restarts()}")
 player.show(scene, "descent", lambda event: own.handle(event, loss_map))
 show_working(experiment, dataset)

@@ -1,10 +1,10 @@
 """What the descent page and the race both offer: loss, batches, standardising, start and steps."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
-from core import LOSSES, InputError, Objective, Plan
+from core import LOSSES, InputError, Objective, Plan, Surface
 from ui import controls
 from ui.data import current_data, current_regression
 from ui.session import remember
@@ -14,6 +14,7 @@ from ui.translation import tr
 # Settings that suit one data set and model only.
 FIT = ("data.", "model.")
 MOST_STEPS = 5000
+MOST_START_BOXES = 4
 # Multiplications in one run; a few seconds' worth.
 MOST_WORK = 3 * 10**9
 
@@ -58,7 +59,7 @@ class Training:
         choices = (regression, loss, delta, self.standardized(), held)
         return remember(f"{self.page} objective", choices, lambda: Objective(*choices))
 
-    def plan(self, objective: Objective, runs: int = 1, stop_change: float | None = None) -> Plan:
+    def plan(self, objective: Surface, runs: int = 1, stop_change: float | None = None) -> Plan:
         start = self.start.get()
         fits = start is not None and len(start) == objective.size
         plan = Plan(
@@ -95,6 +96,17 @@ class Training:
                 self.delta, tr("Huber's δ"), placeholder=tr("a typical residual"), step=0.1
             )
 
+    def start_controls(self, names: Sequence[str], start: list[float]) -> None:
+        if len(names) > MOST_START_BOXES:
+            return
+        for index, column in enumerate(st.columns(len(names))):
+
+            def move(value: float, index: int = index) -> None:
+                self.start.set([*start[:index], value, *start[index + 1 :]])
+
+            binding = controls.bound(f"{self.start.id}{index}", start[index], move)
+            column.number_input(tr("Start {name}", name=names[index]), format="%g", step=0.1, **binding)
+
     def pair_control(self, names: Mapping[int, str], shown: list[int]) -> None:
         """Which two of three or more free parameters the loss surface shows."""
         for column, place, label in zip(
@@ -113,7 +125,7 @@ class Training:
             column.selectbox(label, list(names), format_func=names.__getitem__, **binding)
 
 
-def work(objective: Objective, plan: Plan) -> int:
+def work(objective: Surface, plan: Plan) -> int:
     """About how many multiplications one run takes."""
     rows = objective.batch(plan.batch_size) or (objective.n if objective.needs_pass() else objective.size)
     return plan.steps * rows * objective.size

@@ -53,7 +53,8 @@ def step_in_numbers(
         )
 
     return html(
-        '<h4>{title}</h4>{table}<div class="dl-pairs">{updates}</div>{notes}',
+        '<div class="dl-detail"><h4>{title}</h4>{table}</div><div class="dl-pairs">{updates}</div>'
+        '<div class="dl-detail">{notes}</div>',
         title=tr("This step in numbers"),
         table=_table(objective, run, steps, dataset, sums),
         updates=join(map(update, shown)),

@@ -1,26 +1,26 @@
-"""The loss as a landscape over the parameters: a parabola, a contour map, or a surface in 3D."""
+"""A regression's loss as a landscape over the parameters: a parabola, a contour map, or a surface in 3D."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from core import Objective, contours
 from ui import theme
-from ui.player import Event, Figure, Mark, Panel, Varying, dots, line
+from ui.player import Figure
 from ui.theme import Style
 from ui.translation import tr
 
-from .basics import Span, Trace, axis, dots_trace, figure, figure_3d, line_trace, surface_trace
+from .basics import Trace, axis, dots_trace, figure, line_trace
 from .data import Array
+from .surface_map import SurfaceMap
 
 # Past this ratio of curvatures, equal scales on the two axes would shrink the path to a speck.
 MOST_STRETCH = 2000
 
 
-class LossMap:
+class LossMap(SurfaceMap):
     """Drawn in the coordinates that descent moves in, so that standardising visibly rounds the valley.
 
     The window depends on neither the rate nor a start inside it, so it holds still while they are tried.
@@ -34,14 +34,14 @@ class LossMap:
         pair: Sequence[int] = (),
         solid: bool = False,
     ) -> None:
-        self.objective, self.names, self.start = objective, names, start
+        self.objective = self.surface = objective
+        self.names, self.start = names, start
         self.free = np.flatnonzero(objective.free).tolist()
         is_pair = len(set(pair) & set(self.free)) == 2
         self.axes = list(pair) if is_pair and len(self.free) > 2 else self.free[:2][::-1]
         self.solid = solid and len(self.axes) == 2
         self.centre = objective.minimum[self.axes]
         self.equal_scales, self.reach = self._window()
-        self.spans: list[Span] = list(zip(self.centre - self.reach, self.centre + self.reach, strict=True))
         corners = (
             self.centre + self.reach * np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])[:, : len(self.axes)]
         )
@@ -54,50 +54,19 @@ class LossMap:
     def losses(self, places: Array) -> Array:
         return self.objective.minimum_loss + self.heights(places)
 
-    def panel(self, marks: Sequence[Mark], weight: float = 1) -> Panel:
-        """A click on it is a "start" event."""
+    def _still(self) -> tuple[str, Figure]:
         if len(self.axes) == 1:
             title, still = tr("Loss over {name}", name=self.names[self.axes[0]]), self._curve()
         else:
             title = tr("Loss surface") if len(self.free) == 2 else tr("A slice, the rest at their best")
-            still = self._surface() if self.solid else self._contours()
+            still = (
+                self._surface(self.centre[None], self._loss_axis(below=0.02))
+                if self.solid
+                else self._contours()
+            )
         if contours.is_sampled(self.objective):
             title = tr("{title} (from a sample)", title=title)
-        description = tr("The loss over the parameters, and the path that descent takes towards its minimum.")
-        return Panel(title, still, marks, description, weight, click="" if self.solid else "start")
-
-    def trail(
-        self,
-        points: Array,
-        style: Style,
-        by: tuple[str, ...] = (),
-        upto: ArrayLike | Varying | None = None,
-        **more: Any,
-    ) -> Mark:
-        """The path through these points, which have one more leading axis for each dial in `by`."""
-        x, y, *z = (Varying(values, by) for values in self._place(points))
-        return line(x, y, style, z[0] if z else None, upto, **more)
-
-    def walker(self, points: Array, style: Style, by: tuple[str, ...] = ("frame",), **more: Any) -> Mark:
-        x, y, *z = (Varying(values, by) for values in self._place(points))
-        return dots(x, y, style, z[0] if z else None, **more)
-
-    def start_at(self, click: Event) -> list[float]:
-        """The start that a click asks for, in the user's units."""
-        point = self.start.copy()
-        digits = 2 - np.floor(np.log10(self.reach)).astype(int)
-        for index, value, places in zip(self.axes, (click.x, click.y), digits, strict=False):
-            point[index] = round(value, int(places))
-        start: list[float] = self.objective.to_user(point).tolist()
-        return start
-
-    def _place(self, points: Array) -> list[Array]:
-        places = points[..., self.axes]
-        columns = list(np.moveaxis(places, -1, 0))
-        if len(self.axes) == 2 and not self.solid:
-            return columns
-        with np.errstate(all="ignore"):
-            return [*columns, self.losses(places)]
+        return title, still
 
     def _window(self) -> tuple[bool, Array]:
         objective = self.objective
@@ -114,9 +83,6 @@ class LossMap:
         reach = np.maximum(1.2 * reach, 1e-12 * np.abs(self.centre))
         needed = np.abs(self.start[self.axes] - self.centre)
         return equal, reach * max(1.0, 1.02 * float((needed / reach).max()))
-
-    def _axes(self) -> list[dict[str, Any]]:
-        return [axis(self.names[index], limits) for index, limits in zip(self.axes, self.spans, strict=True)]
 
     def _loss_axis(self, below: float) -> dict[str, Any]:
         least = self.objective.minimum_loss
@@ -141,15 +107,3 @@ class LossMap:
         traces.append(dots_trace(*self.centre, theme.BEST, tr("minimum")))
         across, up = (flat | {"showgrid": False} for flat in self._axes())
         return figure(traces, across, up | {"scaleanchor": "x"} if self.equal_scales else up)
-
-    def _surface(self) -> Figure:
-        across, up = (np.linspace(*limits, 41) for limits in self.spans)
-        losses = self.losses(np.stack(np.meshgrid(across, up), axis=-1))
-        rings = {"z": {"show": True, "color": "#ffffff", "highlight": False}}
-        lowest = dots_trace(*self.centre, replace(theme.BEST, size=6), tr("minimum"))
-        traces = [
-            surface_trace(across, up, losses, contours=rings),
-            lowest | {"type": "scatter3d", "z": [self.objective.minimum_loss], "hoverinfo": "skip"},
-        ]
-        first, second = self._axes()
-        return figure_3d(traces, first, second, self._loss_axis(below=0.02))

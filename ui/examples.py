@@ -1,0 +1,64 @@
+"""A page's named examples. They are settings only: every number that they show is computed."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from core import Message
+from ui import controls, settings
+from ui.settings import Setting
+from ui.translation import tr
+
+
+@dataclass(frozen=True)
+class Example:
+    name: Message
+    watch: Message
+    values: dict[str, object]
+
+
+@dataclass(frozen=True)
+class Examples:
+    page: str
+    by_id: Mapping[str, Example]
+    # Ways of looking at a run. Changing one does not leave the example.
+    views: Sequence[Setting[Any]] = ()
+
+    def settings(self, id: str) -> dict[str, object]:
+        """Everything that the example sets."""
+        defaults = settings.defaults(self.page, "model", "edits")
+        for view in self.views:
+            del defaults[view.id]
+        return defaults | self.by_id[id].values
+
+    def current(self) -> str:
+        """The id of the example that the present settings amount to, or ""."""
+        for id in self.by_id:
+            chosen = [(settings.REGISTRY[name], value) for name, value in self.settings(id).items()]
+            if all(setting.get() == value for setting, value in chosen if setting not in self.views):
+                return id
+        return ""
+
+    def control(self, width: int = 240) -> None:
+        names = {id: tr(example.name) for id, example in self.by_id.items()}
+        st.selectbox(
+            tr("Example"),
+            list(names),
+            index=None,
+            format_func=names.__getitem__,
+            placeholder=tr("Choose one"),
+            filter_mode=None,
+            width=width,
+            **controls.bound(f"{self.page}-example", self.current() or None, self._open),
+        )
+
+    def restarts(self) -> int:
+        """Counts the choices after which the player should start from the first frame."""
+        count: int = st.session_state.get(f"{self.page} restarts", 0)
+        return count
+
+    def _open(self, id: str | None) -> None:
+        settings.apply(self.settings(id) if id else settings.defaults(self.page))
+        st.session_state[f"{self.page} restarts"] = self.restarts() + 1
