@@ -33,13 +33,14 @@ view = DataView(dataset, fit.degree, most=500, framing=unedited_data())
 guess = Guess(view, HANDLES.get(), fit.intercept)
 player.show(build_scene(guess, fit, shape, means), "residuals", lambda event: editing.handle(event, guess))
 
-if means:
-    st.markdown(means_sentence(dataset, fit))
-elif one_column:
-    st.caption(
-        tr(
-            "Drag the orange rings to move your line. "
-            "Drag a point, click to add one, or double-click to remove it."
+with st.container(key="hint"):
+    if means:
+        st.markdown(means_sentence(dataset, fit))
+    elif one_column:
+        st.caption(
+            tr(
+                "Drag the orange rings to move your line. "
+                "Drag a point, click to add one, or double-click to remove it."
+            )
         )
-    )
 show_working(guess, fit)

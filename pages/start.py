@@ -1,6 +1,33 @@
-"""The start page."""
+"""The start page, which leads into the lesson."""
+
+import streamlit as st
 
 from core import Message
-from ui import shell
+from ui import player, shell
+from ui.lesson import guide
+from ui.lesson.cover import cover_scene
+from ui.lesson.stops import STOPS
+from ui.translation import tr
 
 shell.enter(Message("How does a line learn?"))
+
+words, picture = st.columns([1, 1.9], gap="large")
+with words:
+    st.markdown(
+        tr(
+            "A line is fitted to points by walking downhill on its error. The same few ideas train every "
+            "neural network. Here you can watch each of them happen, number by number."
+        )
+    )
+    st.button(
+        tr("Start the lesson"),
+        icon=":material/play_arrow:",
+        type="primary",
+        on_click=guide.open_stop,
+        args=(guide.ORDER[0],),
+    )
+    with st.container(gap=None, key="stops"):
+        for number, (id, stop) in enumerate(STOPS.items(), start=1):
+            st.button(f"{number} · {tr(stop.title)}", key=f"stop-{id}", type="tertiary", on_click=guide.open_stop, args=(id,))
+with picture:
+    player.show(cover_scene(), "start")

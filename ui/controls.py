@@ -11,7 +11,7 @@ import streamlit as st
 
 from core import InputError, Message
 from ui.settings import Flag, Integer, Number, OptionalNumber, Setting, Text
-from ui.translation import tr_markdown
+from ui.translation import language, tr_markdown
 
 T = TypeVar("T")
 Then = Callable[[], None] | None
@@ -37,7 +37,8 @@ def show_refusal() -> None:
 
 def bound(name: str, shown: object, changed: Callable[[Any], None]) -> dict[str, Any]:
     """The key and callback of a widget whose value is kept elsewhere."""
-    key = f"widget-{name}"
+    # The browser remembers a choice by its label, so each language needs widgets of its own.
+    key = f"widget-{name}" if language() == "en" else f"widget-{name}-{language()}"
     if key not in st.session_state or st.session_state[key] != shown:
         st.session_state[key] = shown
     return {"key": key, "on_change": guarded(lambda: changed(st.session_state[key]))}

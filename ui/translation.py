@@ -7,8 +7,19 @@ must be a string literal, so that it can be extracted. For text declared at impo
 
 import re
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core import Message
+from ui.settings import Setting
+
+LANGUAGES = {"en": "English", "zh-TW": "繁體中文", "zh-CN": "简体中文"}
+CATALOGUES = Path(__file__).with_name("locales")
+# None follows the browser.
+LANGUAGE: Setting[str | None] = Setting("view.language", None, lambda code: code in (None, *LANGUAGES))
 
 _INERT_IN_MARKDOWN = re.compile(r"(?!.*(?:www\.|--))[^\\`*_\[\]<>$~:@&#|\n\r]*", re.IGNORECASE)
 
@@ -34,7 +45,33 @@ def as_markdown(text: str) -> str:
 
 def template(english: str) -> str:
     """The visitor's version of an English template, not yet filled in."""
-    return english
+    return catalogue(language()).get(english) or english
+
+
+def language() -> str:
+    if get_script_run_ctx(suppress_warning=True) is None:
+        return "en"
+    return LANGUAGE.get() or language_of(st.context.locale or "")
+
+
+def language_of(locale: str) -> str:
+    """The app's language for a browser's locale, such as "zh-Hant-HK"."""
+    parts = re.split("[-_]", locale.lower())
+    if parts[0] != "zh":
+        return "en"
+    is_traditional = "hans" not in parts and not {"hant", "tw", "hk", "mo"}.isdisjoint(parts)
+    return "zh-TW" if is_traditional else "zh-CN"
+
+
+@cache
+def catalogue(code: str) -> dict[str, str]:
+    """A gettext PO file, read as it is, so that a translator's edit needs no compiling."""
+    if code == "en":
+        return {}
+    from babel.messages.pofile import read_po
+
+    with (CATALOGUES / f"{code.replace('-', '_')}.po").open("rb") as file:
+        return {str(entry.id): str(entry.string) for entry in read_po(file) if entry.id and not entry.fuzzy}
 
 
 def _fill(text: str | Message, values: dict[str, object], quote: Callable[[str], str]) -> str:

@@ -1,6 +1,7 @@
 """The one player: Python computes every frame of a `Scene`, and the browser plays them."""
 
 from .component import Event, show
+from .cues import cue, paused_frame
 from .marks import Mark, Varying, arrows, boxes, dots, label, line, segments, squares
 from .pacing import slow_start, thin
 from .scene import Dial, Figure, Panel, Scene
@@ -17,6 +18,7 @@ __all__ = [
     "Varying",
     "arrows",
     "boxes",
+    "cue",
     "dots",
     "html",
     "join",
@@ -24,6 +26,7 @@ __all__ = [
     "line",
     "notice",
     "numbers",
+    "paused_frame",
     "segments",
     "show",
     "slow_start",

@@ -14,11 +14,12 @@ from streamlit.components.v1 import declare_component
 
 from ui.controls import guarded
 
+from . import cues
 from .payload import encode
 from .scene import Scene
 
 WEB = Path(__file__).parent / "web"
-_MODULES = ["values", "shapes", "follow", "pointer", "panel", "clock", "transport", "dials", "keys", "player"]
+_MODULES = ["values", "shapes", "follow", "pointer", "panel", "clock", "transport", "dials", "keys", "fit", "player"]
 
 
 @dataclass(frozen=True)
@@ -40,23 +41,30 @@ def show(scene: Scene, key: str, on_event: Callable[[Event], None] | None = None
 
     def receive() -> None:
         for event in st.session_state[key]["batch"]["events"]:
-            if on_event:
+            if event["type"] == "frame":
+                st.session_state["frame"] = int(event["index"])
+            elif on_event:
                 on_event(Event(**event))
 
-    # Both registries belong to the running server, so they are filled on use and not at import.
-    plotly = declare_component("plotly", path=plotly_folder())
+    # The registry belongs to the running server, so it is filled on use and not at import.
     mount = st.components.v2.component(
         "descent_lab_player", js=script("streamlit"), css=stylesheet(), isolate_styles=False
     )
     batch = st.session_state.get(key, {}).get("batch") or {}
     data = {
         "scene": encode(scene),
-        "plotly": f"component/{plotly.name}/plotly.min.js",
+        "plotly": plotly_address(),
         "answers": batch.get("id"),
         "listens": on_event is not None,
+        **cues.requests(),
     }
     # Streamlit does not compress its messages, and the quickest level already halves a scene.
     mount(key=key, data=zlib.compress(orjson.dumps(data), 1), on_batch_change=guarded(receive))
+
+
+def plotly_address() -> str:
+    """Serves plotly.js from the installed wheel, at an address that also works under a path prefix."""
+    return f"component/{declare_component('plotly', path=plotly_folder()).name}/plotly.min.js"
 
 
 @cache

@@ -18,11 +18,15 @@ export function listenForKeys(player, signal) {
 
   const handle = (event) => {
     if (event.key === "Tab") tabbed = true;
-    const action = ACTIONS[event.key];
+    let action = ACTIONS[event.key];
     if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
-    if (document.querySelector('.dl-player[data-frames]:not([data-frames="1"])') !== player.root) return;
-    if (event.target.closest?.(TYPING)) return;
+    if (!player.isFirst || !player.clock.last || event.target.closest?.(TYPING)) return;
     const isClicker = event.key.startsWith("Page");
+    // A page may keep the clicker for turning its own pages. Then it only hurries an animation to its end.
+    if (isClicker && getComputedStyle(player.root).getPropertyValue("--dl-leaves-clicker")) {
+      if (event.key !== "PageDown" || event.type !== "keydown" || !player.clock.playing) return;
+      action = (clock) => clock.stopAt(Infinity);
+    }
     const isSliderArrow = event.key !== " " && event.target.dataset?.dial;
     if (!isClicker && (isSliderArrow || (tabbed && event.target.closest?.(CONTROL)))) return;
     event.preventDefault();

@@ -20,6 +20,8 @@ export class Panel {
   }
 
   load(spec, words) {
+    // Marks wait for their own figure's axes.
+    this.isStale ||= spec.figure !== this.spec?.figure;
     this.spec = spec;
     this.element.style.flexGrow = spec.weight;
     this.heading.innerHTML = spec.heading;
@@ -34,7 +36,7 @@ export class Panel {
     Object.assign(this, { look, size });
     const solidMarks = this.spec.marks.filter((mark) => "z" in mark.channels).map((mark) => mark.style);
     const drawn = this.spec.figure + JSON.stringify([look, size, solidMarks]);
-    if (drawn === this.drawn || !size.width) return;
+    if ((drawn === this.drawn && !this.isStale) || !size.width) return;
     this.drawn = drawn;
     await this.drawFigure();
   }
@@ -65,6 +67,7 @@ export class Panel {
       this.align();
     });
     this.unzoom.hidden = true;
+    this.isStale = false;
     this.align();
   }
 
@@ -85,6 +88,7 @@ export class Panel {
     const showsPreview = previewing && marks.some((mark) => mark.preview);
     const isShown = (mark) => Boolean(mark.preview) === showsPreview;
     this.channels = marks.map((mark) => (isShown(mark) ? values.channels(mark, at) : { x: [], y: [], z: [] }));
+    if (this.isStale) return;
     if (this.solid) return this.drawSolid(values, JSON.stringify([at, showsPreview]));
     if (!this.view) return;
     if (drag) followDrag(marks, this.channels, drag);

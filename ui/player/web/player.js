@@ -1,6 +1,7 @@
 // Plays a scene: linked panels and read-outs on one clock.
 import { Clock } from "./clock.js";
 import { Dials } from "./dials.js";
+import { fitPanels } from "./fit.js";
 import { listenForKeys } from "./keys.js";
 import { Panel } from "./panel.js";
 import { Transport } from "./transport.js";
@@ -26,7 +27,9 @@ export class Player {
 
     this.life = new AbortController();
     listenForKeys(this, this.life.signal);
-    this.resizes = new ResizeObserver(() => this.refresh());
+    this.resizes = new ResizeObserver(() => requestAnimationFrame(() => this.refresh()));
+    for (const element of [this.root, document.documentElement]) this.resizes.observe(element);
+    window.addEventListener("resize", () => this.refresh(), this.life);
   }
 
   // Call this after every answer from Python. An unchanged scene leaves play undisturbed.
@@ -65,11 +68,24 @@ export class Player {
     this.clock.times = scene.times;
     if (before?.story === scene.story) return this.clock.seek(wasAtEnd ? Infinity : this.clock.frame);
     this.clock.stopAt(scene.startFrame);
-    if (scene.autoplay && !matchMedia("(prefers-reduced-motion: reduce)").matches) this.clock.play();
+    if (scene.autoplay) this.autoplay();
+  }
+
+  // Someone who asked for less motion gets the outcome at once, and can still press Play.
+  autoplay() {
+    if (matchMedia("(prefers-reduced-motion: reduce)").matches) this.clock.stopAt(Infinity);
+    else this.clock.play();
+  }
+
+  // Keys and cues are for the page's first player.
+  get isFirst() {
+    return document.querySelector(".dl-player") === this.root;
   }
 
   async refresh() {
     if (!this.scene || !this.root.isConnected) return;
+    this.draw();
+    fitPanels(this);
     const style = getComputedStyle(this.root);
     const look = {
       ink: style.color,
@@ -88,7 +104,7 @@ export class Player {
     this.due = true;
     queueMicrotask(() => {
       this.due = false;
-      if (this.scene && this.panels.every((panel) => panel.look)) this.draw();
+      if (this.scene) this.draw();
     });
   }
 

@@ -13,7 +13,7 @@ class Outbox {
   }
 
   send(event) {
-    if (!this.post) return;
+    if (!this.listens && event.type !== "frame") return;
     const last = this.queue.at(-1);
     const replaces = last?.type === event.type && last.name === event.name
       && (event.type === "dial" || (event.type === "drag" && !event.first));
@@ -33,7 +33,7 @@ class Outbox {
     if (this.inFlight !== null || !this.queue.length) return;
     const id = (this.inFlight = Math.random().toString(36));
     this.timer = setTimeout(() => this.answered(id), PATIENCE_MS);
-    this.post?.({ id, events: this.queue.splice(0) });
+    this.post({ id, events: this.queue.splice(0) });
   }
 }
 
@@ -57,6 +57,20 @@ function unpack(bytes) {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
 }
 
+let lastCue;
+
+function obey(player, { cue, knownFrame }) {
+  const clock = player.clock;
+  if (cue && cue.id !== lastCue) {
+    lastCue = cue.id;
+    clock.stopAt(cue.frame < 0 ? Infinity : cue.frame);
+    if (cue.play) player.autoplay();
+  }
+  if (knownFrame === null) return;
+  clock.stopAt(clock.frame);
+  if (clock.frame !== knownFrame && !player.outbox.waiting) player.send({ type: "frame", index: clock.frame });
+}
+
 const mounted = new WeakMap();
 // Unpacking takes a moment, and a later scene must never be overtaken by an earlier one.
 let unpacked = Promise.resolve();
@@ -66,9 +80,10 @@ export default async function ({ parentElement, data: bytes, setStateValue }) {
   const Plotly = await loadPlotly(data.plotly);
   if (!mounted.has(parentElement)) mounted.set(parentElement, new Player(parentElement, Plotly, new Outbox()));
   const player = mounted.get(parentElement);
-  player.outbox.post = data.listens ? (batch) => setStateValue("batch", batch) : null;
+  Object.assign(player.outbox, { listens: data.listens, post: (batch) => setStateValue("batch", batch) });
   player.outbox.answered(data.answers);
   await player.show(data.scene);
+  if (player.isFirst) obey(player, data);
   // Streamlit also cleans up after a call that a newer one overtook, while the player is still on the page.
   return () => setTimeout(() => {
     if (!parentElement.isConnected && mounted.delete(parentElement)) player.destroy();

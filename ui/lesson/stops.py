@@ -1,0 +1,119 @@
+"""The lesson, as data. Each stop is a page and the settings that differ from that page's defaults."""
+
+from dataclasses import dataclass
+
+from core import Message
+from ui.descent.examples import EXAMPLES
+
+
+@dataclass(frozen=True)
+class Stop:
+    title: Message
+    page: str
+    settings: dict[str, object]
+    question: Message
+    answer: Message
+
+
+STOPS = {
+    "squares": Stop(
+        Message("The best line"),
+        "residuals",
+        {},
+        Message("Drag the orange rings to make the squares small. Can any line get rid of them all?"),
+        Message(
+            "No line passes through every point. The best line is the one whose squares add up to the least, "
+            "which is why the method is called least squares."
+        ),
+    ),
+    "means": Stop(
+        Message("Is b the mean of y?"),
+        "residuals",
+        {"data.source": "a_shifted", "residuals.means": True, "residuals.shape": "segments"},
+        Message("The best line is y = ax + b. Will b, its height at x = 0, equal the mean of y?"),
+        Message(
+            "The best line passes through the means, but b is its height at x = 0. So b = mean(y) − a·mean(x), "
+            "which is mean(y) only when x has mean 0 or the line is flat."
+        ),
+    ),
+    "secant": Stop(
+        Message("From secant to tangent"),
+        "derivative",
+        {},
+        Message("The secant joins two points on x². What does its slope do as the gap h shrinks?"),
+        Message(
+            "The secant's slope is 2x + h, so it settles on 2x as h shrinks. That limit is the derivative: "
+            "the slope of the tangent."
+        ),
+    ),
+    "stepping": Stop(
+        Message("Stepping along the tangent"),
+        "derivative",
+        {"derivative.view": "steps"},
+        Message("We predict a fall by following the tangent for a time t, again and again. Do we stay on the curve?"),
+        Message(
+            "The curve bends away from each tangent, so we drift. A smaller t drifts less but takes more "
+            "steps; this t will become the learning rate."
+        ),
+    ),
+    "slope_of_loss": Stop(
+        Message("The loss has a slope too"),
+        "derivative",
+        {"derivative.view": "loss"},
+        Message("This curve is the loss for each slope a of the line. To lower the loss, should a rise or fall?"),
+        Message(
+            "The tangent runs downhill to the right, so a should rise. Moving against the derivative lowers "
+            "the loss, wherever we stand."
+        ),
+    ),
+    "descent": Stop(
+        Message("Gradient descent"),
+        "descent",
+        EXAMPLES.by_id["by_hand"].values,
+        Message("Now a and b both step against their partial derivatives. Will the path head straight for the minimum?"),
+        Message(
+            "It zigzags across the steep direction and creeps along the gentle one. Each step follows the "
+            "slope where it stands, and that seldom points at the minimum."
+        ),
+    ),
+    "missing_two": Stop(
+        Message("The missing 2"),
+        "descent",
+        EXAMPLES.by_id["missing_two"].values,
+        Message("The same rate, but the loss loses its ½, so every step is twice as long. Do we arrive twice as soon?"),
+        Message(
+            "Each step now overshoots by more than the last, and the run diverges. A rate means nothing "
+            "until you know which loss it belongs to."
+        ),
+    ),
+    "valley": Stop(
+        Message("The narrow valley"),
+        "descent",
+        EXAMPLES.by_id["valley"].values,
+        Message("The same points, moved 10 to the right, and a safe rate. Are 300 steps enough?"),
+        Message(
+            "The line soon looks nearly right, yet b is still far from its best value. The steep walls limit "
+            "the rate, so the walk along the valley floor is very slow."
+        ),
+    ),
+    "standardizing": Stop(
+        Message("Standardising"),
+        "descent",
+        EXAMPLES.by_id["valley"].values | {"descent.standardize": True, "descent.steps": 100},
+        Message("Now x is shifted and scaled to mean 0 and spread 1. What path will descent take?"),
+        Message(
+            "The valley has become a round bowl, where the gradient points straight away from the minimum. "
+            "Descent finds the same best line in far fewer steps."
+        ),
+    ),
+    "batches": Stop(
+        Message("Mini-batches"),
+        "descent",
+        EXAMPLES.by_id["batches"].values,
+        Message("Each step now looks at only 10 of the 1000 points. Can it still find the line?"),
+        Message(
+            "Each batch points roughly downhill, so the path wobbles but gets there. A step costs a hundredth "
+            "of the work, which is what makes huge data practical."
+        ),
+    ),
+}

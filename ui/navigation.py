@@ -1,0 +1,44 @@
+"""The app's pages. A page's address is its file's name, so a cold server finds it unaided."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from core import Message
+from ui.translation import tr
+
+PAGES = {
+    "start": Message("Descent Lab"),
+    "residuals": Message("Residuals"),
+    "derivative": Message("Derivative"),
+    "descent": Message("Gradient descent"),
+    "optimizers": Message("Optimizers"),
+    "data": Message("Your data"),
+    "scale": Message("Scale"),
+    "practice": Message("Practice"),
+}
+
+
+def page_path(name: str) -> Path:
+    return Path(__file__).parent.parent / "pages" / f"{name}.py"
+
+
+def navigate() -> "st.Page":
+    pages = [
+        st.Page(page_path(name), title=tr(title), default=name == "start")
+        for name, title in PAGES.items()
+        if page_path(name).exists()
+    ]
+    page = st.navigation(pages, position="top")
+    st.session_state["page"] = page.url_path or "start"
+    return page
+
+
+def current_page() -> str:
+    page: str = st.session_state["page"]
+    return page
+
+
+def go_to(name: str) -> None:
+    if name != current_page():
+        st.switch_page(page_path(name))

@@ -1,0 +1,1 @@
+"""Share links and saved experiments: one versioned format, in an address or in a file."""

@@ -1,0 +1,81 @@
+"""The stored form of an experiment. docs/sharing.md describes it.
+
+What was stored must open in every later release. To rename a setting or change what a value means, raise
+VERSION and convert older documents in `from_json`.
+"""
+
+import base64
+import zlib
+from dataclasses import dataclass
+from typing import Any
+
+import orjson
+
+from core import InputError
+from ui.navigation import PAGES
+from ui.settings import is_integer
+
+VERSION = 1
+LONGEST_CODE = 16_000
+MOST_UNPACKED_BYTES = 1_000_000
+MOST_FILE_BYTES = 200_000_000
+
+
+@dataclass(frozen=True)
+class Experiment:
+    page: str
+    settings: dict[str, Any]
+    frame: int = 0
+    # The visitor's own points, and only if they asked for that.
+    data: dict[str, Any] | None = None
+
+
+def to_json(experiment: Experiment) -> bytes:
+    return orjson.dumps({"version": VERSION, **vars(experiment)}, option=orjson.OPT_SERIALIZE_NUMPY)
+
+
+def from_json(text: bytes) -> Experiment:
+    if len(text) > MOST_FILE_BYTES:
+        raise InputError("It is larger than the limit of {limit} MB.", limit=MOST_FILE_BYTES // 10**6)
+    try:
+        # An editor on Windows may have added a byte order mark.
+        document = orjson.loads(text.decode("utf-8-sig"))
+    except ValueError:
+        document = None
+    match document:
+        case {"version": int(version)} if version > VERSION:
+            raise InputError("It was made by a newer Descent Lab than this one.")
+        case {
+            "version": 1,
+            "page": str(page),
+            "settings": dict(settings),
+            "frame": frame,
+            "data": dict() | None as data,
+        } if page in PAGES and is_integer(frame, 0, 10**6):
+            return Experiment(page, settings, frame, data)
+    raise InputError("It is damaged, or is not a Descent Lab experiment.")
+
+
+def to_code(experiment: Experiment) -> str | None:
+    """The experiment as it stands in an address, or None if it is too large for one."""
+    text = to_json(experiment)
+    if len(text) > MOST_UNPACKED_BYTES:
+        return None
+    code = base64.urlsafe_b64encode(zlib.compress(text, 9)).decode().rstrip("=")
+    # Many proxies refuse an address of 8 kB.
+    return code if len(code) <= 7500 else None
+
+
+def from_code(code: str) -> Experiment:
+    if len(code) > LONGEST_CODE:
+        raise InputError("It is longer than the limit of {limit} characters.", limit=f"{LONGEST_CODE:,}")
+    unpacker = zlib.decompressobj()
+    try:
+        text = unpacker.decompress(base64.urlsafe_b64decode(code + "==="), MOST_UNPACKED_BYTES + 1)
+    except (ValueError, zlib.error):
+        text = b""
+    if len(text) > MOST_UNPACKED_BYTES:
+        raise InputError("It unpacks to more than the limit of {limit} MB.", limit=MOST_UNPACKED_BYTES // 10**6)
+    if not unpacker.eof:
+        raise InputError("It is damaged or cut short. Ask for it again, and copy all of it.")
+    return from_json(text)

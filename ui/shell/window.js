@@ -1,0 +1,45 @@
+// The few things that only the browser can do for the shell.
+
+const root = document.documentElement;
+const press = (key) => document.querySelector(`.st-key-${key} button:enabled`)?.click();
+const fillScreen = () => root.requestFullscreen?.().catch(() => {});
+let started = false;
+
+function start({ modes, plotly }) {
+  started = true;
+  // Browsers grant full screen only during a click or a key press.
+  window.addEventListener("click", ({ target }) => {
+    if (!target.closest?.(".st-key-present button")) return;
+    if (!root.classList.contains("dl-presenting")) fillScreen();
+    else if (document.fullscreenElement) document.exitFullscreen();
+  }, true);
+  if (modes.presenting) {
+    const first = new AbortController();
+    const fill = ({ target }) => {
+      first.abort();
+      if (!target.closest?.(".st-key-present")) fillScreen();
+    };
+    for (const type of ["click", "keyup"]) window.addEventListener(type, fill, { signal: first.signal });
+  }
+  // In the lesson a clicker turns its pages. The player has first claim, to finish an animation.
+  window.addEventListener("keydown", (event) => {
+    const button = { PageDown: "lesson-next", PageUp: "lesson-back" }[event.key];
+    if (!button || !root.classList.contains("dl-lesson")) return;
+    event.preventDefault();
+    if (!event.repeat) press(button);
+  });
+  document.head.append(Object.assign(document.createElement("link"), { rel: "prefetch", as: "script", href: plotly }));
+}
+
+export default function ({ data }) {
+  if (!started) start(data);
+  root.lang = data.language;
+  for (const [mode, isOn] of Object.entries(data.modes)) root.classList.toggle(`dl-${mode}`, isOn);
+
+  // st.query_params would add a history entry for every change, and so spoil the Back button.
+  const search = data.query && `?${data.query}`;
+  if (search === location.search) return;
+  history.replaceState(history.state, "", location.pathname + search);
+  // Community Cloud copies this message into the address of the page around our frame.
+  if (parent !== window) parent.postMessage({ stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: search }, "/");
+}

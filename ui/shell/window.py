@@ -1,0 +1,36 @@
+"""What the shell asks of the browser window: its styles, its address, full screen and the clicker."""
+
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+from ui.lesson.guide import current_stop
+from ui.player.component import plotly_address
+from ui.preferences import CONTROLS, PRESENTING
+from ui.sharing.address import current_query
+from ui.translation import language
+
+
+def dress_window() -> None:
+    modes = {"presenting": PRESENTING.get(), "bare": not CONTROLS.get(), "lesson": current_stop() is not None}
+    st.session_state["runs"] = st.session_state.get("runs", 0) + 1
+    data = {
+        "modes": modes,
+        "query": current_query(),
+        "language": language(),
+        "plotly": plotly_address(),
+        # Streamlit clears the address whenever a page is chosen, even the same one, so it is set on every run.
+        "run": st.session_state["runs"],
+    }
+    st.html(_style())
+    st.components.v2.component("descent_lab_window", js=_read("window.js"), isolate_styles=False)(key="window", data=data)
+
+
+@cache
+def _read(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
+def _style() -> str:
+    return f"<style>{_read('page.css')}{_read('modes.css')}</style>"
