@@ -1,0 +1,104 @@
+"""The challenge: choose the rate that reaches the minimum in the fewest steps."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from ..descent import Objective, Plan, Run, Runner, descend_on, descend_rates
+from ..fitting import Regression
+from ..formatting import format_number
+from ..messages import InputError, Message
+from .draws import Draws
+from .lines import scattered, total
+from .problems import Point, Step, Verdict
+
+MOST_STEPS = 200
+# Steps beyond the record that still win.
+ALLOWANCE = 2
+_RATES = np.arange(1, 100) / 100
+
+
+@dataclass(frozen=True)
+class Attempt:
+    run: Run
+    # None if it never arrived.
+    steps: int | None
+    verdict: Verdict
+
+
+class Challenge:
+    """To arrive is to converge as every page means it. The record is the best of the rates 0.01, 0.02, …"""
+
+    def __init__(self, points: Sequence[Point]) -> None:
+        self.points = points
+        x, y = np.array(points, dtype=float).T
+        self.objective = Objective(Regression(x, y), "mse")
+        runs = descend_rates(self.objective, Runner(), _RATES, Plan(MOST_STEPS))
+        self.record, self.best_rate = min(
+            (steps, run.learning_rate) for run in runs if (steps := run.steps_to()) is not None
+        )
+        self.goal = self.record + ALLOWANCE
+        self.task = Message(
+            "Fit y = ax + b on the loss **L = Σr²/n**, starting at a = b = 0. Find a rate that reaches the "
+            "minimum in **{goal} steps or fewer**. Try as often as you like.",
+            goal=self.goal,
+        )
+
+    def attempt(self, rate: Fraction) -> Attempt:
+        if not 0 < rate <= 1000:
+            raise InputError("A rate must be above 0 and at most 1000.")
+        run = descend_on(self.objective, Runner(learning_rate=float(rate)), Plan(MOST_STEPS))
+        steps = run.steps_to()
+        won = steps is not None and steps <= self.goal
+        return Attempt(run, steps, Verdict(won, self._advice(float(rate), steps)))
+
+    def _advice(self, rate: float, steps: int | None) -> Message:
+        if steps is not None and steps <= self.goal:
+            return Message("There in {steps} steps. Challenge met.", steps=steps)
+        if rate * self.objective.curvatures[-1] >= 2:
+            return Message("It never settles: this rate is not stable. Try a smaller one.")
+        outcome = (
+            Message("Not there after {steps} steps.", steps=MOST_STEPS)
+            if steps is None
+            else Message("There in {steps} steps.", steps=steps)
+        )
+        if rate < self.best_rate:
+            return Message("{outcome} It creeps along the valley: try a larger rate.", outcome=outcome)
+        return Message("{outcome} It zigzags across the valley: try a smaller rate.", outcome=outcome)
+
+    @property
+    def working(self) -> list[Step]:
+        gentle, steep = self.objective.curvatures
+        low, high, balanced = map(format_number, (gentle, steep, 2 / (gentle + steep)))
+        return [
+            Step(
+                Message(
+                    "The bowl's curvatures are {gentle} and {steep}. A small rate creeps in the gentle "
+                    "direction and a large one zigzags in the steep one. Both errors shrink equally fast at:",
+                    gentle=low,
+                    steep=high,
+                ),
+                [f"2/({low} + {high}) ≈ {balanced}"],
+            ),
+            Step(
+                Message(
+                    "The start matters a little too. Among rates with two decimals, {rate} is quickest, with "
+                    "{steps} steps.",
+                    rate=format_number(self.best_rate),
+                    steps=self.record,
+                ),
+                [],
+            ),
+        ]
+
+
+def challenge_for(student: str) -> Challenge:
+    draws = Draws(student, "challenge")
+    while True:
+        points = scattered(draws, draws.rising(4, -3, 4))
+        xs, ys = zip(*points, strict=True)
+        # A tilted valley, neither round nor very narrow, and points that are not level.
+        if 1 <= abs(total(xs)) <= 4 and 12 <= total(x * x for x in xs) <= 26 and len(set(ys)) > 2:
+            return Challenge(points)

@@ -1,0 +1,66 @@
+"""What a problem is made of, and how an answer to it is judged."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import combinations
+
+from ..messages import Message
+from .answers import DIGITS, agrees, leeway
+
+Point = tuple[Fraction, Fraction]
+
+# An answer this many leeways off, about 1%, was rounded too early or too far.
+_NEARLY = 10
+
+
+@dataclass(frozen=True)
+class Verdict:
+    right: bool
+    message: Message
+
+
+@dataclass(frozen=True)
+class Question:
+    label: str | Message
+    answer: Fraction
+    # The advice for each well-known slip, and the answer that the slip leads to.
+    slips: Mapping[Message, Fraction]
+
+    def judge(self, given: Fraction) -> Verdict:
+        if agrees(given, self.answer):
+            return Verdict(True, Message("Right."))
+        for advice, wrong in self.slips.items():
+            if agrees(given, wrong):
+                return Verdict(False, advice)
+        is_whole = self.answer.denominator == 1
+        if not is_whole and abs(given - self.answer) <= _NEARLY * leeway(self.answer):
+            return Verdict(
+                False, Message("Close. Round only at the end, to {digits} significant digits.", digits=DIGITS)
+            )
+        return Verdict(False, Message("Not yet. Go through it once more, one term at a time."))
+
+    def tells_slips_apart(self) -> bool:
+        """Whether no typed number could match two of the answer and its slips."""
+        outcomes = combinations([self.answer, *self.slips.values()], 2)
+        return all(abs(one - other) > 2 * (leeway(one) + leeway(other)) for one, other in outcomes)
+
+
+@dataclass(frozen=True)
+class Step:
+    """One step of a worked solution: what to do, and the arithmetic."""
+
+    words: Message
+    lines: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Problem:
+    task: Message
+    questions: Sequence[Question]
+    working: Sequence[Step]
+    points: Sequence[Point] = ()
+    # The other numbers in the task, by name.
+    given: Mapping[str, Fraction] = field(default_factory=dict)
+    # The function, in problems that have one instead of points.
+    formula: str = ""

@@ -1,0 +1,153 @@
+"""Problems on descent: two steps by hand, and the largest stable rate."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from ..formatting import format_number
+from ..messages import Message
+from .answers import DIGITS, factor, written
+from .draws import Draws
+from .lines import added, products, residuals_of, scattered, total
+from .problems import Point, Problem, Question, Step
+from .slips import MISSING_MEAN, MISSING_TWO
+
+Line = tuple[Fraction, Fraction]  # a and b
+
+MISSING_BOTH = Message("The factor 2/n in front of the sum is missing.")
+STALE = Message("b was updated with the new a. Work out both derivatives first, then move both.")
+
+
+@dataclass(frozen=True)
+class Method:
+    """Descent on Σr²/n. The defaults are right, and each field allows for one slip."""
+
+    c: Fraction
+    pull: Callable[[Fraction], Fraction] = lambda r: r
+    together: bool = True
+
+    def gradient(self, points: Sequence[Point], a: Fraction, b: Fraction) -> Line:
+        pulls = [self.pull(r) for r in residuals_of(points, a, b)]
+        return self.c * total(r * x for r, (x, _) in zip(pulls, points, strict=True)), self.c * total(pulls)
+
+    def two_steps(self, points: Sequence[Point], start: Line, rate: Fraction) -> list[Line]:
+        path = [start]
+        for _ in range(2):
+            a, b = path[-1]
+            new_a = a - rate * self.gradient(points, a, b)[0]
+            new_b = b - rate * self.gradient(points, a if self.together else new_a, b)[1]
+            path.append((new_a, new_b))
+        return path
+
+
+def steps_problem(draws: Draws) -> Problem | None:
+    points = scattered(draws, draws.rising(3, -1, 3))
+    start = draws.between(-1, 1), draws.between(0, 2)
+    # Multiples of 0.03 cancel the 3 in 2/n, so the decimals end.
+    rate, n = draws.one_of(["0.03", "0.06", "0.09", "0.12", "0.15"]), len(points)
+    right = Method(Fraction(2, n))
+    path = right.two_steps(points, start, rate)
+    # With a residual of 0, the absolute loss has no slope, and that slip no one answer.
+    if not all(residuals_of(points, *start)):
+        return None
+
+    mistaken = {
+        MISSING_TWO: Method(Fraction(1, n)),
+        MISSING_MEAN: Method(Fraction(2)),
+        MISSING_BOTH: Method(Fraction(1)),
+        Message("That goes uphill. With r = ŷ − y, subtract rate × derivative."): Method(-right.c),
+        Message("That is a step on Σ|r|/n. On squares, each point pulls with r, not its sign."): Method(
+            Fraction(1, n), pull=lambda r: Fraction((r > 0) - (r < 0))
+        ),
+        STALE: Method(right.c, together=False),
+    }
+    paths = {advice: method.two_steps(points, start, rate) for advice, method in mistaken.items()}
+    questions = []
+    for step, index in enumerate("₁₂", start=1):
+        for place, name in enumerate("ab"):
+            slips = {advice: wrong[step][place] for advice, wrong in paths.items()}
+            if (step, name) == (1, "a"):
+                del slips[STALE]  # the first a is moved before this slip can happen
+            questions.append(Question(name + index, path[step][place], slips))
+    return Problem(
+        Message(
+            "Fit y = ax + b on the loss **L = Σr²/n**, where r = ŷ − y. Start at **a₀ = {a}, b₀ = {b}** and "
+            "take two steps of gradient descent at rate **{rate}**.",
+            a=written(start[0]),
+            b=written(start[1]),
+            rate=written(rate),
+        ),
+        questions,
+        [_step_worked(points, right, rate, path, step) for step in (1, 2)],
+        points,
+        {"a": start[0], "b": start[1], "rate": rate},
+    )
+
+
+def _step_worked(
+    points: Sequence[Point], method: Method, rate: Fraction, path: list[Line], step: int
+) -> Step:
+    before, after = path[step - 1], path[step]
+    residuals, gradient = residuals_of(points, *before), method.gradient(points, *before)
+    weighted = products((r, x) for r, (x, _) in zip(residuals, points, strict=True))
+    updates = [
+        f"{name}{'₀₁₂'[step]} = {written(old)} − {written(rate)}·{factor(slope)} = {written(new)}"
+        for name, old, slope, new in zip("ab", before, gradient, after, strict=True)
+    ]
+    return Step(
+        Message("Step {step}: the residuals, then both derivatives, and only then both updates.", step=step),
+        [
+            f"r = {', '.join(map(written, residuals))}",
+            f"∂L/∂a = (2/n)Σrx = {factor(method.c)}·({weighted}) = {written(gradient[0])}",
+            f"∂L/∂b = (2/n)Σr = {factor(method.c)}·({added(residuals)}) = {written(gradient[1])}",
+            *updates,
+        ],
+    )
+
+
+def limit_problem(draws: Draws) -> Problem | None:
+    xs = draws.rising(5, -6, 6)
+    # With mean(x) = 0 the bowl's axes lie along a and b, so no eigenvalues are needed.
+    if total(xs):
+        return None
+    n, squares = len(xs), total(x * x for x in xs)
+    steep, gentle = 2 * squares / n, Fraction(2)
+    limit = 2 / steep
+
+    def curvature(label: str, exact: Fraction) -> Question:
+        return Question(label, exact, {MISSING_TWO: exact / 2, MISSING_MEAN: exact * n})
+
+    slips = {
+        MISSING_TWO: limit * 2,
+        MISSING_MEAN: limit / n,
+        Message("At 1/curvature one step lands on the bottom. Steps grow only from twice that."): limit / 2,
+        Message("That is the gentle direction's limit. The steepest one gives way first."): 2 / gentle,
+    }
+    return Problem(
+        Message(
+            "Fit y = ax + b on the loss **L = Σr²/n**. Here mean(x) = 0, so a and b move independently. Find "
+            "the curvature along each, and the rate below which descent is stable."
+        ),
+        [
+            curvature("∂²L/∂a²", steep),
+            curvature("∂²L/∂b²", gentle),
+            Question(Message("stable below"), limit, slips),
+        ],
+        [
+            Step(
+                Message("Differentiate ∂L/∂a = (2/n)Σrx and ∂L/∂b = (2/n)Σr once more."),
+                [
+                    f"∂²L/∂a² = (2/n)Σx² = (2/{n})·({added(x * x for x in xs)}) = {written(steep)}",
+                    f"∂²L/∂b² = (2/n)·n = {written(gentle)}",
+                ],
+            ),
+            Step(
+                Message(
+                    "Each step multiplies the distance from the minimum by 1 − rate × curvature. That must "
+                    "stay above −1 in the steepest direction."
+                ),
+                [f"2/{written(steep)} = {written(limit)} ≈ {format_number(float(limit), DIGITS)}"],
+            ),
+        ],
+        scattered(draws, xs),
+    )
