@@ -6,7 +6,7 @@ import streamlit as st
 
 from core import LOSSES, InputError, Objective, Plan, Surface
 from ui import controls
-from ui.data import current_data, current_regression
+from ui.data import DEGREE, INTERCEPT, current_data, current_regression
 from ui.session import remember
 from ui.settings import Choice, Integer, OptionalNumber, Setting, is_integer, is_numbers
 from ui.translation import tr
@@ -95,6 +95,13 @@ class Training:
             controls.optional_number(
                 self.delta, tr("Huber's δ"), placeholder=tr("a typical residual"), step=0.1
             )
+
+    def model_controls(self) -> None:
+        left, right = st.columns(2, vertical_alignment="bottom")
+        with left:
+            controls.integer(DEGREE, tr("Degree"), disabled=current_data().x.ndim > 1)
+        with right:
+            controls.toggle(INTERCEPT, tr("Intercept"))
 
     def start_controls(self, names: Sequence[str], start: list[float]) -> None:
         if len(names) > MOST_START_BOXES:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from core import LOSSES, OPTIMIZERS, SCHEDULES
 from core.formatting import format_number
-from ui import controls, data
+from ui import controls
 from ui.figures.equations import parameter_names
 from ui.figures.loss_map import LossMap
 from ui.player import Event
@@ -70,11 +70,7 @@ def more_controls() -> None:
         controls.select(SCHEDULE, tr("Schedule"), {id: tr(plan.name) for id, plan in SCHEDULES.items()})
     with right:
         controls.optional_number(STOP, tr("Stop at a change of"), placeholder=tr("never"), step=0.001)
-    left, right = st.columns(2, vertical_alignment="bottom")
-    with left:
-        controls.integer(data.DEGREE, tr("Degree"), disabled=data.current_data().x.ndim > 1)
-    with right:
-        controls.toggle(data.INTERCEPT, tr("Intercept"))
+    TRAINING.model_controls()
 
 
 def parameter_controls(experiment: Experiment, loss_map: LossMap) -> None:
