@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core import Message
-from ui import controls, shell
+from ui import controls, data, exports, shell
 from ui.derivative.settings import VIEW
 from ui.derivative.views import STYLE, VIEWS
 from ui.translation import tr
@@ -25,4 +25,5 @@ with shell.enter(HEADINGS[VIEW.get()]):
     view = controls.segments(VIEW, tr("View"), names, label_visibility="collapsed")
 
 st.html(STYLE)
-VIEWS[view]()
+scene = VIEWS[view]()
+exports.take_home(scene, "derivative", HEADINGS[view], data.current_data() if view == "loss" else None)

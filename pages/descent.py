@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core import Message
-from ui import controls, data, player, shell
+from ui import controls, data, exports, player, shell
 from ui.descent import controls as own
 from ui.descent.examples import EXAMPLES
 from ui.descent.experiment import current_experiment
@@ -14,7 +14,9 @@ from ui.figures.equations import parameter_names
 from ui.figures.loss_map import LossMap
 from ui.translation import tr
 
-with shell.enter(Message("Walking downhill on the loss")):
+HEADING = Message("Walking downhill on the loss")
+
+with shell.enter(HEADING):
     data.picker()
     more = st.popover(tr("More"), icon=":material/tune:", key="more", on_change="rerun")
 if more.open:
@@ -35,3 +37,4 @@ own.explanation(experiment)
 scene = build_scene(experiment, dataset, loss_map, story=f"{data.SOURCE.get()} {EXAMPLES.restarts()}")
 player.show(scene, "descent", lambda event: own.handle(event, loss_map))
 show_working(experiment, dataset)
+exports.take_home(scene, "descent", HEADING, dataset, {"": experiment.run})

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core import Message
-from ui import controls, data, player, shell
+from ui import controls, data, exports, player, shell
 from ui.data.choice import unedited_data
 from ui.figures.data import DataView
 from ui.residuals import editing
@@ -13,7 +13,9 @@ from ui.residuals.settings import HANDLES, MEANS, SHAPE
 from ui.residuals.working import means_sentence, show_working
 from ui.translation import tr
 
-with shell.enter(Message("Which line makes the squares smallest?")):
+HEADING = Message("Which line makes the squares smallest?")
+
+with shell.enter(HEADING):
     data.picker()
 
 dataset = data.current_data()
@@ -31,7 +33,8 @@ with controls.bar():
 fit = data.current_regression().fit
 view = DataView(dataset, fit.degree, most=500, framing=unedited_data())
 guess = Guess(view, HANDLES.get(), fit.intercept)
-player.show(build_scene(guess, fit, shape, means), "residuals", lambda event: editing.handle(event, guess))
+scene = build_scene(guess, fit, shape, means)
+player.show(scene, "residuals", lambda event: editing.handle(event, guess))
 
 with st.container(key="hint"):
     if means:
@@ -44,3 +47,4 @@ with st.container(key="hint"):
             )
         )
 show_working(guess, fit)
+exports.take_home(scene, "residuals", HEADING, dataset)

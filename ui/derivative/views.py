@@ -12,7 +12,7 @@ from core.calculus.quadratics import flat_point
 from ui import controls, data, player
 from ui.figures.data import DataView
 from ui.figures.equations import parameter_names, term_names
-from ui.player import Event
+from ui.player import Event, Scene
 from ui.session import remember
 from ui.translation import tr, tr_markdown
 
@@ -25,7 +25,7 @@ from .secant_working import show_algebra, show_rounding
 from .steps_scene import downhill_scene, prediction_scene, step_name
 
 
-def secant_view() -> None:
+def secant_view() -> Scene:
     subject = settings.SECANT
     with controls.bar():
         f, error = choose_function(subject)
@@ -40,13 +40,15 @@ def secant_view() -> None:
     step = settings.SWEEP_STEP.get() if sweeps else None
     scene = SecantScene(f, shown_span(subject), subject.x.get(), side, step)
     dials = {"x": subject.x, "h": settings.SWEEP_STEP}
-    player.show(scene.build(), "derivative", lambda event: dials[event.name].set(event.x))
+    shown = scene.build()
+    player.show(shown, "derivative", lambda event: dials[event.name].set(event.x))
     show_algebra(f)
     show_rounding(f, float(scene.x[scene.x_start]), SIGNS[side][-1])
     span_controls(subject, f)
+    return shown
 
 
-def steps_view() -> None:
+def steps_view() -> Scene:
     downhill = settings.DIRECTION.get() == "downhill"
     subject = settings.DOWNHILL if downhill else settings.PREDICT
     with controls.bar():
@@ -85,9 +87,10 @@ def steps_view() -> None:
     else:
         st.latex(rf"{name}({x} + {size}) \approx {name}({x}) + {name}'({x}) \cdot {size}")
     span_controls(subject, f)
+    return scene
 
 
-def partial_view() -> None:
+def partial_view() -> Scene:
     subject = settings.PARTIAL
     with controls.bar():
         f, error = choose_function(subject, inputs=2)
@@ -95,7 +98,8 @@ def partial_view() -> None:
     flat, verdict = flat_point(f) or (None, None)
     scene = PartialScene(f, shown_span(subject), (subject.x.get(), subject.other.get()), flat)
     dials = {"x": subject.x, "y": subject.other}
-    player.show(scene.build(), "derivative", lambda event: dials[event.name].set(event.x))
+    shown = scene.build()
+    player.show(shown, "derivative", lambda event: dials[event.name].set(event.x))
     st.markdown(
         tr(
             "Hold one variable still and the surface becomes a curve, whose slope is a partial derivative. "
@@ -105,9 +109,10 @@ def partial_view() -> None:
     if verdict:
         st.caption(tr_markdown(verdict))
     span_controls(subject, f)
+    return shown
 
 
-def loss_view() -> None:
+def loss_view() -> Scene:
     with controls.bar():
         data.picker()
         dataset, regression = data.current_data(), data.current_regression()
@@ -138,11 +143,8 @@ def loss_view() -> None:
         if wanted and not problem:
             with st.spinner(tr("Loading TensorFlow")):
                 taped = remember("loss-tape", key, lambda: cut.slope_by_tape(scene.changes))
-    player.show(
-        scene.build(settings.PLACE.get(), taped),
-        "derivative",
-        lambda event: settings.PLACE.set(scene.place_of(event.x)),
-    )
+    shown = scene.build(settings.PLACE.get(), taped)
+    player.show(shown, "derivative", lambda event: settings.PLACE.set(scene.place_of(event.x)))
     st.markdown(
         tr(
             "The loss is just another curve, so it has a slope, and a step against that slope gives a better "
@@ -153,6 +155,7 @@ def loss_view() -> None:
     st.latex(
         rf"\frac{{\partial L}}{{\partial {names[index]}}} = {factor} \sum (\hat y - y) \, {terms[index]}"
     )
+    return shown
 
 
 VIEWS = {"secant": secant_view, "steps": steps_view, "partial": partial_view, "loss": loss_view}

@@ -77,9 +77,9 @@ def plotly_folder() -> Path:
 
 
 @cache
-def script(entry: str) -> str:
-    """The player's modules and one entry point as a single module, since Streamlit takes only one."""
-    source = "\n".join((WEB / f"{name}.js").read_text(encoding="utf-8") for name in [*_MODULES, entry])
+def script(*entries: str) -> str:
+    """The player's modules and these further ones as a single module, since Streamlit takes only one."""
+    source = "\n".join((WEB / f"{name}.js").read_text(encoding="utf-8") for name in [*_MODULES, *entries])
     return re.sub(r"^import .*\n|^ *//.*\n|^ +", "", source, flags=re.MULTILINE)
 
 

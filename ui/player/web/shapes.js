@@ -2,7 +2,8 @@
 
 const DASHES = { solid: [], dash: [3, 2.2], dot: [0.1, 2.2] };
 
-const SYMBOLS = {
+export const FILLED = ["circle", "diamond", "square"];
+export const SYMBOLS = {
   circle: (r) => `m${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`,
   "circle-open": (r) => SYMBOLS.circle(r),
   diamond: (r) => `m0 ${-1.2 * r}l${1.2 * r} ${1.2 * r} ${-1.2 * r} ${1.2 * r} ${-1.2 * r} ${-1.2 * r}z`,
@@ -25,7 +26,7 @@ export function createShape(mark, { scale, paper }) {
     label: { fill: color, stroke: paper, "stroke-width": 4, "paint-order": "stroke", "font-weight": 600 },
     boxes: shaded,
     squares: shaded,
-    dots: ["circle", "diamond", "square"].includes(symbol)
+    dots: FILLED.includes(symbol)
       ? { fill: color, stroke: paper, "stroke-width": 2.5 * scale, "paint-order": "stroke" }
       : { ...stroke, "stroke-width": 2.5 * scale },
   };

@@ -1,0 +1,163 @@
+"""How each library holds the parameters and makes one update."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from core import OPTIMIZERS, Message, Objective, Run
+
+from .engine_source import settings, update_rule
+from .problems import Problem, array
+
+_KERAS_VARIANTS = {
+    "momentum": ("SGD", []),
+    "nesterov": ("SGD", ["nesterov=True"]),
+    "amsgrad": ("Adam", ["amsgrad=True"]),
+}
+
+
+@dataclass(frozen=True)
+class Steps:
+    """Source for the start, for one update, and for reading the parameters as a NumPy array."""
+
+    setup: str
+    update: list[str]
+    current: str
+    # Functions that stand before the start.
+    rule: str = ""
+
+
+@dataclass(frozen=True)
+class Library:
+    name: Message
+    imports: str
+    # The namespace that formulas are written in.
+    module: str
+    steps: Callable[[Run, Problem], Steps]
+    prediction: str = "X @ theta"
+    parameters: str = "theta"
+    # Source for a loss as a plain number.
+    number: str = "{}"
+
+
+def _numpy(run: Run, problem: Problem) -> Steps:
+    rule, state, update = _own_rule(run)
+    update = [f"gradient = gradient_of(theta{problem.batch})", *update]
+    return Steps(f"theta = np.array({array(run.points[0])})\n{state}", update, "theta.copy()", rule)
+
+
+def _torch(run: Run, problem: Problem) -> Steps:
+    rule, state, update = _own_rule(run)
+    setup = f"theta = torch.tensor({array(run.points[0])}, dtype=torch.float64, requires_grad=True)\n{state}"
+    update = [
+        f"loss(theta{problem.batch}).backward()",
+        "with torch.no_grad():",
+        *(f"    {line}" for line in ["gradient = theta.grad", *update]),
+        "theta.grad = None",
+    ]
+    return Steps(setup, update, "theta.detach().numpy().copy()", rule)
+
+
+def _own_rule(run: Run) -> tuple[str, str, list[str]]:
+    """The engine's rule, the source for what it remembers at first, and the lines that apply it."""
+    rule, state = update_rule(run.runner), dict(OPTIMIZERS[run.runner.optimizer].state)
+    first = f"last = {state}\n".replace("'", '"') if state else ""
+    lines = [f"last = {rule.call}", 'step = last["step"]'] if state else [f'step = {rule.call}["step"]']
+    # The step may be the remembered velocity itself, whose held part is never used.
+    lines += [f"step[{index}] = 0  # This parameter is held." for index in _held(run)]
+    return rule.source, first, [*lines, "theta += step"]
+
+
+def _keras(run: Run, problem: Problem) -> Steps:
+    runner = run.runner
+    name, options = _KERAS_VARIANTS.get(runner.optimizer, (OPTIMIZERS[runner.optimizer].name, []))
+    options = [*(f"{key}=np.float64({value!r})" for key, value in settings(runner).items()), *options]
+    arguments = "".join(f"    {option},\n" for option in ["learning_rate=rate", *options])
+    arguments = f"\n{arguments}" if options else "learning_rate=rate"
+    setup = (
+        "# Keras rounds its numbers to float32 unless it is told otherwise.\n"
+        'keras.config.set_floatx("float64")\n'
+        f"theta = tf.Variable({array(run.points[0])}, dtype=tf.float64)\n"
+        f"optimizer = keras.optimizers.{name}({arguments})\n"
+    )
+    # TensorFlow gives a staircase no gradient at all, where its slope is 0.
+    flat = ', unconnected_gradients="zero"' * ("tnp.floor" in problem.source)
+    update = [
+        *["optimizer.learning_rate = rate"] * (runner.schedule != "constant"),
+        "with tf.GradientTape() as tape:",
+        f"    value = loss(theta{problem.batch})",
+        f"optimizer.apply_gradients([(tape.gradient(value, theta{flat}), theta)])",
+        *(f"theta[{i}].assign({float(run.points[0, i])})  # This parameter is held." for i in _held(run)),
+    ]
+    return Steps(setup, update, "theta.numpy()")
+
+
+def _linear(run: Run, problem: Problem) -> Steps:
+    assert isinstance(run.surface, Objective)
+    start, runner = run.points[0], run.runner
+    bias = run.surface.regression.intercept and len(start) > 1
+    setup = "X = X[:, 1:]  # The layer's bias takes the place of the column of ones.\n" * bias
+    setup += f"model = torch.nn.Linear({len(start) - bias}, 1, bias={bias}, dtype=torch.float64)\n"
+    setup += (
+        f"with torch.no_grad():\n    model.weight[0] = torch.tensor({start[bias:].tolist()}, dtype=X.dtype)\n"
+    )
+    setup += f"    model.bias[0] = {float(start[0])}\n" * bias
+    options = f", momentum={runner.inertia}" + ", nesterov=True" * (runner.optimizer == "nesterov")
+    setup += f"optimizer = torch.optim.SGD(model.parameters(), lr=rate{options * bool(runner.inertia)})\n"
+    held = ["bias.grad[0]" if i < bias else f"weight.grad[0, {i - bias}]" for i in _held(run)]
+    update = [
+        *['optimizer.param_groups[0]["lr"] = rate'] * (runner.schedule != "constant"),
+        "optimizer.zero_grad()",
+        f"loss(model{problem.batch}).backward()",
+        *(f"model.{place} = 0  # This parameter is held." for place in held),
+        "optimizer.step()",
+    ]
+    current = "model.bias.tolist() + " * bias + "model.weight[0].tolist()"
+    return Steps(setup, update, f"np.array({current})")
+
+
+def _held(run: Run) -> list[int]:
+    return [int(index) for index in np.flatnonzero(~run.surface.free)]
+
+
+LIBRARIES = {
+    "numpy": Library(Message("NumPy from scratch"), "", "np", _numpy),
+    "keras": Library(
+        Message("TensorFlow and Keras"),
+        "import tensorflow as tf\nfrom tensorflow import keras\n",
+        "tnp",
+        _keras,
+        prediction="tf.linalg.matvec(X, theta)",
+        number="float({})",
+    ),
+    "torch": Library(Message("PyTorch from scratch"), "import torch\n", "torch", _torch, number="{}.item()"),
+    "torch_linear": Library(
+        Message("PyTorch with nn.Linear"),
+        "import torch\n",
+        "torch",
+        _linear,
+        prediction="model(X)[:, 0]",
+        parameters="model",
+        number="{}.item()",
+    ),
+}
+
+
+def obstacle(library: str, run: Run) -> Message | None:
+    """Why this library cannot take the same steps as the run, if it cannot."""
+    runner = run.runner
+    if library.startswith("torch") and runner.adaptive:
+        return Message(
+            "PyTorch is offered for SGD, Momentum and Nesterov. Its other optimizers are defined a little "
+            "differently from these, which follow Keras."
+        )
+    if library == "torch_linear" and not isinstance(run.surface, Objective):
+        return Message("nn.Linear is left out: it fits data, and this run has none.")
+    if library == "torch_linear" and runner.inertia and runner.schedule != "constant":
+        return Message(
+            "nn.Linear is left out: when the rate changes, the momentum of torch.optim.SGD takes other steps."
+        )
+    if library == "keras" and runner.optimizer == "lion" and runner.settings.beta_1 == 0:
+        return Message("Keras is left out: its Lion does not accept β₁ = 0.")
+    return None

@@ -1,0 +1,169 @@
+"""The part of a script that says what is minimised: a regression's loss, or a landscape."""
+
+import textwrap
+from dataclasses import dataclass
+from typing import Any
+
+from core import Objective, Run
+from core.arrays import Array
+from ui.data import Dataset
+
+from .expressions import Code, Symbols, code, literal
+
+DATA_FILE = "data.csv"
+MOST_NUMBERS_IN_SCRIPT = 120
+
+# Each loss as a student would write it, then its gradient, for the residuals r.
+_LOSSES = {
+    "sse": ("{sum}(r**2)", "2 * X.T @ r"),
+    "half_sse": ("{sum}(r**2) / 2", "X.T @ r"),
+    "mse": ("{mean}(r**2)", "2 * X.T @ r / len(r)"),
+    "half_mse": ("{mean}(r**2) / 2", "X.T @ r / len(r)"),
+    "absolute": ("{mean}(abs(r))", "X.T @ np.sign(r) / len(r)"),
+    "huber": (
+        "{mean}({where}(abs(r) <= DELTA, r**2 / 2, DELTA * (abs(r) - DELTA / 2)))",
+        "X.T @ np.clip(r, -DELTA, DELTA) / len(r)",
+    ),
+}
+_WORDS = {
+    "np": {"sum": "np.sum", "mean": "np.mean", "where": "np.where"},
+    "tnp": {"sum": "tf.reduce_sum", "mean": "tf.reduce_mean", "where": "tf.where"},
+    "torch": {"sum": "torch.sum", "mean": "torch.mean", "where": "torch.where"},
+}
+
+
+@dataclass(frozen=True)
+class Problem:
+    title: str
+    # Defines loss(), and for NumPy gradient_of().
+    source: str
+    # What follows the parameters in a call of either: for all the data, and for one update.
+    everything: str = ""
+    batch: str = ""
+    # Turns the end of `path` into `result`, in the user's units.
+    result: str = "result = path[-1]"
+
+
+def landscape(run: Run, module: str) -> Problem:
+    height: Any
+    height, constants = run.surface.slope(run.plan)
+    point = (Symbols(module), Code("x"), Code("y"), *constants)
+    value = height.evaluate(*point)
+    # Even a constant must depend on the parameters, or there is nothing to differentiate.
+    formula = value.text if isinstance(value, Code) else f"{literal(value)} + 0 * x"
+    source = f"def loss(theta):\n    x, y = theta[0], theta[1]\n{_statement('return ', formula)}\n"
+    if module == "np":
+        by_x, by_y = (code(slope).text for slope in height.gradient(*point))
+        source += (
+            f"\n\ndef gradient_of(theta):\n    x, y = theta\n{_statement('by_x = ', by_x)}\n"
+            f"{_statement('by_y = ', by_y)}\n    return np.array([by_x, by_y])\n"
+        )
+    return Problem("a function f(x, y)", source)
+
+
+def regression(
+    run: Run, objective: Objective, dataset: Dataset, module: str, prediction: str, parameters: str
+) -> Problem:
+    """`prediction` is the source for ŷ, from X and the variable called `parameters`."""
+    loss, gradient = _LOSSES[objective.loss]
+    source = f"{_data(objective, dataset)}\n{_design(objective)}"
+    if module == "torch":
+        source += "X, y = torch.tensor(X), torch.tensor(y)\n"
+    if objective.loss == "huber":
+        source += f"DELTA = {literal(objective.delta)}  # Residuals beyond this size count for less.\n"
+    head = f"({parameters}, X, y):\n    r = {prediction} - y\n    return "
+    source += f"\n\ndef loss{head}{loss.format(**_WORDS[module])}\n"
+    if module == "np":
+        source += f"\n\ndef gradient_of{head}{gradient}\n"
+    batch = ", X[rows], y[rows]" if run.batch_size else ", X, y"
+    return Problem(f"the loss {objective.kind.formula}", source, ", X, y", batch, _in_user_units(objective))
+
+
+def needs_data_file(objective: Objective) -> bool:
+    return objective.regression.columns.size + objective.n > MOST_NUMBERS_IN_SCRIPT
+
+
+def array(values: Array) -> str:
+    """A list of floats, wrapped if it is long."""
+    if values.ndim == 2:
+        return "[\n" + "".join(f"    {row},\n" for row in values.tolist()) + "]"
+    text = str((values + 0.0).tolist())
+    return text if len(text) < 70 else f"[\n{_wrapped(text[1:-1], 4)},\n]"
+
+
+def _data(objective: Objective, dataset: Dataset) -> str:
+    x, y = objective.regression.x, objective.regression.y
+    times = [*map(dataset.x_times.get, range(len(dataset.x_names))), dataset.y_time]
+    # repr() writes a line break as \n, so no name can leave its comment.
+    *x_names, y_name = (
+        repr(str(time.describe(name)) if time else name)
+        for name, time in zip([*dataset.x_names, dataset.y_name], times, strict=True)
+    )
+    comment = f"# The data: x is {', '.join(x_names)} and y is {y_name}.\n"
+    if (x_names, y_name) == (["'x'"], "'y'"):
+        comment = "# The data.\n"
+    if dataset.credit:
+        comment += textwrap.fill(str(dataset.credit), 100, initial_indent="# ", subsequent_indent="# ") + "\n"
+    if not needs_data_file(objective):
+        return f"{comment}x = np.array({array(x)})\ny = np.array({array(y)})\n"
+    return (
+        f'{comment}file = Path(__file__).with_name("{DATA_FILE}")\n'
+        'table = np.loadtxt(file, delimiter=",", skiprows=1, encoding="utf-8-sig")\n'
+        f"x, y = table[:, {'0' if x.ndim == 1 else ':-1'}], table[:, -1]\n"
+    )
+
+
+def _design(objective: Objective) -> str:
+    model, source, z = objective.regression, "", "x"
+    axis = "" if model.x.ndim == 1 else "axis=0"
+    if _is_standardized(objective):
+        z = "z"
+        if _is_centred(objective):
+            source = f"# Standardise x.\ncentre, scale = x.mean({axis}), x.std({axis})\n"
+            source += "z = (x - centre) / scale\n\n"
+        else:
+            reason = "move a held parameter" if model.intercept else "add an intercept"
+            source = f"# Scale x. Centring it too would {reason}.\nscale = np.sqrt((x**2).mean({axis}))\n"
+            source += "z = x / scale\n\n"
+    source += "# X has a column for each parameter, so that the predictions are X @ theta.\n"
+    if model.degree > 1:
+        powers = f"np.arange({int(not model.intercept)}, {model.degree + 1})"
+        return f"{source}powers = {powers}\nX = np.column_stack([{z}**power for power in powers])\n"
+    columns = ["np.ones(len(y))"] * model.intercept + [z] * model.degree
+    return f"{source}X = np.column_stack([{', '.join(columns)}])\n"
+
+
+def _in_user_units(objective: Objective) -> str:
+    if not _is_standardized(objective):
+        return "result = path[-1]"
+    model, centred = objective.regression, _is_centred(objective)
+    if model.degree > 1 and centred:
+        source = "in_x = np.polynomial.Polynomial([-centre / scale, 1 / scale])\n"
+        source += "result = np.polynomial.Polynomial(end)(in_x).coef"
+    elif model.degree > 1:
+        source = "result = end / scale**powers"
+    elif centred:
+        source = "slopes = end[1:] / scale\nresult = np.append(end[0] - np.sum(slopes * centre), slopes)"
+    else:
+        source = "result = end / " + ("np.append(1, scale)" if model.intercept else "scale")
+    return f"# Back from z to the units of x.\nend = path[-1]\n{source}"
+
+
+def _is_standardized(objective: Objective) -> bool:
+    return objective.standardize and objective.regression.degree > 0
+
+
+def _is_centred(objective: Objective) -> bool:
+    # A centre of 0 may also be the mean itself.
+    return bool(objective.centre.any()) or (objective.regression.intercept and not objective.held)
+
+
+def _statement(start: str, expression: str) -> str:
+    if len(start + expression) <= 96:
+        return f"    {start}{expression}"
+    return f"    {start}(\n{_wrapped(expression, 8)}\n    )"
+
+
+def _wrapped(text: str, indent: int) -> str:
+    lines = textwrap.wrap(text, 100 - indent, break_long_words=False, break_on_hyphens=False)
+    return textwrap.indent("\n".join(lines), " " * indent)
