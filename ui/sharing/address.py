@@ -7,7 +7,7 @@ import streamlit as st
 from core import InputError, Message
 from ui import navigation
 from ui.preferences import CONTROLS, PRESENTING
-from ui.translation import LANGUAGE
+from ui.translation import LANGUAGE, LANGUAGES
 
 from . import format, state
 
@@ -18,7 +18,7 @@ def open_once() -> None:
         return
     st.session_state["arrived"] = True
     query = st.query_params
-    if LANGUAGE.accepts(query.get("lang")):
+    if query.get("lang") in LANGUAGES:
         LANGUAGE.set(query["lang"])
     if query.get("present") == "1":
         PRESENTING.set(True)

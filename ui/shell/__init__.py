@@ -18,7 +18,7 @@ _inside = ContextVar("inside the shell", default=False)
 
 
 def run_app() -> None:
-    st.set_page_config(page_title="Descent Lab", page_icon=":material/trending_down:", layout="wide")
+    st.set_page_config(page_title="Descent Lab", page_icon="📉", layout="wide")
     address.open_once()
     page = navigation.navigate()
     if destination := st.session_state.pop("destination", None):
