@@ -5,12 +5,14 @@ import math
 import numpy as np
 import pytest
 
-from core import parse_function
+from core import Regression, parse_function
 from core.calculus.algebra import work_secant
-from core.calculus.curves import sample_curve
-from core.calculus.grids import round_grid, shrinking_steps
+from core.calculus.curves import sample_curve, sample_slices, sample_windows
+from core.calculus.grids import round_grid, shrinking_steps, without_noise
+from core.calculus.loss_slice import LossSlice
+from core.calculus.quadratics import flat_point
 from core.calculus.reasons import why_no_derivative
-from core.calculus.secants import secant_errors, secant_slopes
+from core.calculus.secants import Secants, secant_errors, secant_slopes
 from core.calculus.stepping import follow_tangents, walk_downhill
 from core.functions import Shape, Slope
 
@@ -111,3 +113,61 @@ def test_walks_stop_where_there_is_no_slope():
     assert (walk.x[-1], walk.obstacle.shape) == (0, Shape.CORNER)
     (walk,) = walk_downhill(parse_function("ln x"), 1, np.array([2.0]), 10)
     assert (walk.x.tolist(), walk.obstacle.shape) == ([1, -1], Shape.OUTSIDE)
+
+
+def test_slices_of_a_surface_break_at_its_poles():
+    f, along = parse_function("1/(x - y + 0.1)"), np.linspace(-2, 2, 5)
+    for axis in (0, 1):
+        assert np.isnan(sample_slices(f, axis, along, np.array([-1.0, 1.0]))).nonzero()[1].tolist() == [1, 3]
+
+
+def test_a_zoomed_window_breaks_at_a_pole():
+    windows = np.array([np.linspace(-0.9, 1.1, 5), np.linspace(1, 2, 5)])
+    assert np.argwhere(np.isnan(sample_windows(parse_function("1/x"), windows))).tolist() == [[0, 2]]
+
+
+def test_rounding_is_not_shown_as_an_error_or_a_slope():
+    x = round_grid(-3, 3, 60)
+    assert not Secants(parse_function("0.3x + 7"), x, shrinking_steps(1)).errors(np.full(61, 0.3)).any()
+    assert without_noise(np.cos(np.pi * x))[x == 0.5] == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "point", "kind"),
+    [
+        ("5x² + 2y² + 7xy + 10x + y + 1", (11 / 3, -20 / 3), "saddle"),
+        ("(x-1)² + 2y²", (1, 0), "bottom"),
+        ("-x² - (y+2)²", (0, -2), "top"),
+    ],
+)
+def test_flat_points_of_quadratics(text, point, kind):
+    found, message = flat_point(parse_function(text))
+    assert found == pytest.approx(point)
+    assert kind in str(message)
+
+
+@pytest.mark.parametrize("text", ["(x+y)²", "x+y", "x³+y²", "|x|+y²"])
+def test_other_surfaces_get_no_flat_point(text):
+    assert flat_point(parse_function(text)) is None
+
+
+@pytest.mark.parametrize(("columns", "degree", "intercept"), [(1, 1, True), (1, 3, False), (3, 1, True)])
+def test_a_slice_of_the_loss_matches_the_sum_written_out(columns, degree, intercept):
+    rng = np.random.default_rng(0)
+    x, y = rng.normal(2, 1, (30, columns)), rng.normal(size=30)
+    terms = np.hstack([x**power for power in range(1, degree + 1)])
+    design = np.column_stack([np.ones(30), terms]) if intercept else terms
+    regression, change = Regression(x.squeeze(), y, degree, intercept), np.array([-0.7, 0.2])
+    for index, term in enumerate(design.T):
+        cut = LossSlice(regression, index, "mse")
+        predictions = design @ np.linalg.lstsq(design, y)[0] + np.outer(change, term)
+        np.testing.assert_allclose(cut.predict(change, x.squeeze()), predictions, atol=1e-10)
+        np.testing.assert_allclose(cut.loss(change), np.mean((predictions - y) ** 2, axis=1))
+        np.testing.assert_allclose(cut.slope_by_formula(change), 2 / 30 * (predictions - y) @ term)
+
+
+def test_secant_and_formula_agree_for_degree_nine_in_years():
+    x = np.arange(1990.0, 2025)
+    cut = LossSlice(Regression(x, np.sin(x), 9), 5, "sse")
+    change = np.array([cut.reach])
+    assert secant_slopes(cut.loss, change, 1e-7 * cut.reach) == pytest.approx(cut.slope_by_formula(change))

@@ -59,7 +59,9 @@ def show_understood(f: Function, error: InputError | None) -> None:
     else:
         partials = (rf"\partial {name}/\partial {v} = {f.derivative(v).latex}" for v in variables)
         lines = [whole, r"\qquad ".join(partials)]
-    place.markdown("  \n".join(f"${{{line}}}$" for line in lines))
+    # The formula for the slope of floor(x) is 0, but not at the jumps.
+    caveat = " " + tr("where it exists") if f.rough_parts else ""
+    place.markdown("  \n".join(f"${{{line}}}$" for line in lines) + caveat)
 
 
 def shown_span(subject: Subject) -> Span:

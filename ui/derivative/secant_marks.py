@@ -68,7 +68,7 @@ def secant_marks(secants: Secants, across: Span, dials: Dials, name: str, words:
         dots(far_x, far_y, style),
     ]
     if words:
-        roomy = np.abs(h[:, 0]) > 0.06 * (across[1] - across[0])
+        roomy = np.abs(h[:, 0]) > 0.11 * (across[1] - across[0])
         run, rise = (dials.by_h(np.where(roomy, word, "")) for word in (tr("run h"), tr("rise")))
         marks += [
             label(dials.by_both(x + h / 2 + 0 * rises), dials.by_x(y), run, LEGS, offset=(0, -14)),

@@ -128,6 +128,7 @@ class SecantScene:
                 segments(sign, centre, sign, rise, LEGS),
                 line([-edge, edge], dials.by_both(secants.slopes[..., None] * [-edge, edge]), style),
                 dots(sign, rise, style),
+                label(sign / 2, centre, "h", LEGS, offset=(0, -12)),
             ]
         times = dials.by_h([f"×{format_number(width / (2 * edge * step), 2)}" for step in self.h])
         marks += [dots(0, centre, theme.TANGENT), label(-edge, reach, times, theme.DATA, offset=(6, -12))]
@@ -204,4 +205,4 @@ class SecantScene:
             "The secant cuts the curve at two points, h apart. As h shrinks it settles on the tangent, "
             "and the tangent's slope is the derivative."
         )
-        return html("<p>{words}</p><table>{rows}</table>", words=words, rows=join(rows, "tr"))
+        return html("<p class=dl-detail>{words}</p><table>{rows}</table>", words=words, rows=join(rows, "tr"))

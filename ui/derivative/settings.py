@@ -57,7 +57,7 @@ SECANT = Subject(
         "exponential": Example(Message("Growth eˣ"), "e^x", -2, 2, 0.5),
         "corner": Example(Message("A corner: |x|"), "|x|", -3, 3, 0),
         "jump": Example(Message("A jump: floor(x)"), "floor(x)", -3, 3, 1),
-        "pole": Example(Message("A pole: 1/x"), "1/x", -3, 3, 0.5),
+        "pole": Example(Message("A pole: 1/x"), "1/x", -3, 3, 1),
         "vertical": Example(Message("A vertical tangent: ∛x"), "∛x", -3, 3, 0),
         "root": Example(Message("An end: √x"), "√x", -1, 5, 0),
         "logarithm": Example(Message("Half a domain: ln x"), "ln x", -1, 5, 1),

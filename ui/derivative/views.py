@@ -80,7 +80,7 @@ def steps_view() -> Scene:
             t=t,
         )
     player.show(scene, "derivative", handle)
-    st.markdown(words)
+    st.container(key="hint").markdown(words)
     name, (x,), size = f.name, f.variables, t.replace("Δ", r"\Delta ")
     if downhill:
         st.latex(rf"{x} \leftarrow {x} - {size} \cdot {name}'({x})")
@@ -100,7 +100,7 @@ def partial_view() -> Scene:
     dials = {"x": subject.x, "y": subject.other}
     shown = scene.build()
     player.show(shown, "derivative", lambda event: dials[event.name].set(event.x))
-    st.markdown(
+    st.container(key="hint").markdown(
         tr(
             "Hold one variable still and the surface becomes a curve, whose slope is a partial derivative. "
             "Together the two slopes make the gradient. It points straight uphill, so we step against it."
@@ -145,7 +145,7 @@ def loss_view() -> Scene:
                 taped = remember("loss-tape", key, lambda: cut.slope_by_tape(scene.changes))
     shown = scene.build(settings.PLACE.get(), taped)
     player.show(shown, "derivative", lambda event: settings.PLACE.set(scene.place_of(event.x)))
-    st.markdown(
+    st.container(key="hint").markdown(
         tr(
             "The loss is just another curve, so it has a slope, and a step against that slope gives a better "
             "fit. Any other coefficients stay at their best values."

@@ -1,0 +1,78 @@
+"""The derivative page in a real browser."""
+
+from playwright.sync_api import expect
+
+from benchmarks.browser import pixel_of, player, seek, settle
+
+
+def press_at(page, panel, x, y):
+    page.mouse.move(*pixel_of(page, panel, x, y))
+    page.mouse.down()
+
+
+def choose(page, text):
+    page.get_by_text(text).click()
+    settle(page)
+
+
+def type_formula(page, text):
+    page.get_by_role("textbox").fill(text)
+    page.get_by_role("textbox").press("Enter")
+    settle(page)
+
+
+def test_h_and_x_are_live_and_x_is_kept(visit):
+    page = visit("/derivative")
+    readouts = player(page).locator(".dl-readouts")
+    seek(page, -1)
+    expect(readouts).to_contain_text("= 2.001")
+    press_at(page, 0, 1, 1)
+    page.mouse.move(*pixel_of(page, 0, -2, 4), steps=5)
+    # The button is still down, so the server has not been asked.
+    expect(readouts).to_contain_text("f′(−2) = −4")
+    expect(readouts).to_contain_text("= −3.999")
+    page.mouse.up()
+    settle(page)
+    type_formula(page, "｜ｘ＋２｜")
+    expect(readouts).to_contain_text("a corner")
+    expect(player(page).locator("[data-mark=tangent]")).to_have_attribute("d", "")
+
+
+def test_formulas_are_typeset_and_a_slip_is_named(visit):
+    page = visit("/derivative")
+    for text in ["θ² + log₂θ + ∛θ + sigmoid(πθ) + relu θ + ceil(1e-9θ)", "s(t) = 4.9t²"]:
+        type_formula(page, text)
+        assert page.locator(".st-key-understood .katex").count() == 2
+        assert page.locator(".katex-error").count() == 0
+    type_formula(page, "2(x")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("character 2 is never closed")
+    expect(player(page)).to_be_visible()
+
+
+def test_every_view_fits_a_projector_and_follows_the_pointer(visit):
+    page = visit("/derivative")
+    readouts = player(page).locator(".dl-readouts")
+
+    def fits():
+        bar = player(page).locator(".dl-bar").bounding_box()
+        return bar["y"] + bar["height"] <= 720
+
+    assert fits()
+    choose(page, "2 · Steps")
+    choose(page, "Walk downhill")
+    press_at(page, 0, 2.5, 6.25)
+    page.mouse.move(*pixel_of(page, 0, -2, 4), steps=5)
+    page.mouse.up()
+    expect(readouts).to_contain_text("−2 − 0.15 × (−4) = −1.4")
+    assert fits()
+
+    choose(page, "3 · Two variables")
+    page.mouse.click(*pixel_of(page, 3, -2, 2))
+    expect(readouts).to_contain_text("(4, −5)")
+    assert fits()
+
+    choose(page, "4 · The loss")
+    page.mouse.click(*pixel_of(page, 0, 0.61, 20))
+    expect(player(page).locator("[data-mark=advice]")).to_contain_text("Slope 0")
+    assert fits()
+    assert page.locator(".katex-error").count() == 0
