@@ -70,5 +70,8 @@ class Backend(Protocol):
     ) -> Callable[..., Tensors]:
         """Prepare function(backend, slope, *static, ...) to be called with the remaining arguments."""
 
+    def warm_up(self, program: Callable[..., Tensors], arguments: Tensors) -> None:
+        """Do now whatever compiling the first call with such arguments would do."""
+
     def pad(self, inputs: Tensor, length: int) -> Tensor:
         """Lengthen per-step inputs, where one fixed length saves compiling again."""

@@ -49,6 +49,9 @@ class NumPyBackend:
     ) -> Callable[..., Tensors]:
         return partial(function, self, slope, *static)
 
+    def warm_up(self, program: Callable[..., Tensors], arguments: Tensors) -> None:
+        pass
+
     def pad(self, inputs: Array, length: int) -> Array:
         return inputs
 

@@ -76,7 +76,7 @@ class TensorFlowBackend:
             copies = [tf.broadcast_to(points[:, k : k + 1], shape) for k in range(points.shape[1])]
             with tf.GradientTape() as tape:
                 tape.watch(copies)
-                factor, terms = slope.terms(self.xp, copies, data, batch)
+                factor, terms = slope.terms(self.xp, copies, _tie(data, points), batch)
             gradients = tape.gradient(terms, copies, unconnected_gradients=tf.UnconnectedGradients.ZERO)
             loss, *partials = _add_together([terms, *gradients])
             return factor * loss, factor * tf.stack(partials, axis=1)
@@ -101,9 +101,22 @@ class TensorFlowBackend:
     ) -> Callable[..., Tensors]:
         return (_program if slope.private else _shared_program)(function, self, slope, *static)
 
+    def warm_up(self, program: Any, arguments: Tensors) -> None:
+        traced = program.experimental_get_tracing_count()
+        program.get_concrete_function(*arguments)
+        if program.experimental_get_tracing_count() > traced:
+            program(*arguments)
+
     def pad(self, inputs: Array, length: int) -> Array:
         missing = length - len(inputs)
         return np.concatenate([inputs, np.repeat(inputs[-1:], missing, axis=0)]) if missing else inputs
+
+
+def _tie(data: Tensors, points: Tensor) -> Tensors:
+    """Make the data's short vectors seem to depend on the points. Otherwise XLA builds the whole design
+    matrix ahead of the loop, which is slower to read than x is to rescale."""
+    zero = tf.minimum(tf.cast(tf.math.is_nan(points[0, 0]), tf.float64), tf.zeros((), tf.float64))
+    return tuple(part + zero if part.shape.num_elements() <= 100 else part for part in data)
 
 
 def _add_together(tensors: list[Tensor]) -> list[Tensor]:

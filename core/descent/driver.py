@@ -45,7 +45,7 @@ class Drive:
         self.first_row = surface.first_row(plan.start)
         self.slope, self.data = surface.slope(plan)
         size = surface.batch(plan.batch_size)
-        self.batches = Batches(surface.n, size, plan.seed) if size else None
+        self.batches = Batches(surface.n, size, plan.seed, plan.steps) if size else None
         self.timings = Timings()
         self.ends = np.full(rates.size, -1)  # each run's last row, once it is known
         self.blew_up, self.stopped = np.zeros(rates.size, bool), np.zeros(rates.size, bool)
@@ -101,21 +101,22 @@ class Drive:
         began = perf_counter()
         program, fixed, carry = self.prepare()
         placed = perf_counter()
-        if self.backend_name != "numpy":
-            program(*fixed, carry, self.inputs(0, 1)[0], *self.backend.place((np.int32(0),)))
+        inputs, *_ = first = self.inputs(0, min(self.chunk, total))
+        drawn = perf_counter()
+        self.backend.warm_up(program, (*fixed, carry, inputs, *self.backend.place((np.int32(0),))))
         compiled = perf_counter()
         done = 0
         with np.errstate(all="ignore"):
             while done < total and (self.ends < 0).any() and not self.cancelled:
                 count = min(self.chunk, total - done)
-                carry, outputs = program(*fixed, carry, *self.inputs(done, count))
+                carry, outputs = program(*fixed, carry, *(self.inputs(done, count) if done else first))
                 self._record(slice(done, done + count), *self.backend.fetch(outputs))
                 done += count
                 self.cancelled = (
                     bool(self.plan.progress and self.plan.progress(done - 1, total - 1)) and done < total
                 )
         self.ends[self.ends < 0] = done - 1
-        self.timings = Timings(placed - began, compiled - placed, perf_counter() - compiled)
+        self.timings = Timings(placed - began, compiled - drawn, perf_counter() - compiled + drawn - placed)
 
     def _record(self, rows: slice, points: Array, gradients: Array, losses: Array | None) -> None:
         count = rows.stop - rows.start

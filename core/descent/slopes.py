@@ -21,7 +21,7 @@ def design_columns(xp: Namespace, model: Model, x: Tensor, centre: Tensor, gain:
 
 
 def _residuals(parameters: list[Tensor], columns: list[Tensor], y: Tensor) -> Tensor:
-    return sum((theta * column for theta, column in zip(parameters, columns, strict=True)), -y)
+    return sum((theta * column for theta, column in zip(parameters, columns, strict=True))) - y
 
 
 @dataclass(frozen=True)
