@@ -153,4 +153,4 @@ def pages() -> Iterator[str]:
         for rate, steps, start in ((0.1, 300, (0, 0)), (0.02, 500, (1, 2)))
     )
     yield f"| TensorFlow compiling a first run | {duration(first.timings.compile)} |"
-    yield f"| the same check with another rate, start and length (target: none) | {duration(second.timings.compile)} |"
+    yield f"| the same with another rate, start and length | {duration(second.timings.compile)} |"

@@ -22,8 +22,7 @@ def powers(x: Array, degree: int) -> Array:
     return rows
 
 
-def normal_equations(x: Array, y: Array, degree: int) -> Array:
-    rows = powers(x, degree)
+def normal_equations(rows: Array, y: Array) -> Array:
     return np.asarray(np.linalg.solve(rows @ rows.T, rows @ y))
 
 
@@ -33,19 +32,30 @@ def scikit_learn(design: Array, y: Array, copy: bool) -> Array:
     return np.append(model.intercept_, model.coef_)
 
 
-def polynomial_row(n: int, degree: int, target: float | None, bell: bool = False) -> Row:
+def tuned_row(n: int, degree: int, bell: bool = False) -> Row:
+    """The quickest way found in NumPy alone. It keeps few digits once x is far from 0 or the degree
+    is high."""
     x, y = line_data(n, bell)
     contenders: dict[str, Callable[[], Array]] = {
         "NumPy": lambda: least_squares(x, y, degree).coefficients,
-        "normal equations": lambda: normal_equations(x, y, degree),
+        "hand-tuned normal equations": lambda: normal_equations(powers(x, degree), y),
+    }
+    return _compare(
+        f"degree {degree}, {n:,} points{', bell-shaped x' if bell else ''}", contenders, None, 0.6
+    )
+
+
+def polynomial_row(n: int, degree: int, target: float | None) -> Row:
+    x, y = line_data(n)
+    contenders: dict[str, Callable[[], Array]] = {
+        "NumPy": lambda: least_squares(x, y, degree).coefficients,
+        "plain normal equations": lambda: normal_equations(np.vander(x, degree + 1, increasing=True).T, y),
+        "polyfit": lambda: np.polyfit(x, y, degree)[::-1],
+        "scikit-learn": lambda: scikit_learn(powers(x, degree)[1:].T, y, copy=False),
     }
     if degree == 1:
         contenders["linregress"] = lambda: np.array(linregress(x, y)[1::-1])
-    if not bell:
-        contenders["polyfit"] = lambda: np.polyfit(x, y, degree)[::-1]
-        contenders["scikit-learn"] = lambda: scikit_learn(powers(x, degree)[1:].T, y, copy=False)
-    work = f"degree {degree}, {n:,} points{', bell-shaped x' if bell else ''}"
-    return _compare(work, contenders, target, budget=0.6 if n > 10**5 else 0.1)
+    return _compare(f"degree {degree}, {n:,} points", contenders, target, budget=0.6 if n > 10**5 else 0.1)
 
 
 def columns_row(n: int, columns: int, target: float | None) -> Row:
@@ -73,7 +83,8 @@ def fits() -> Iterator[Row]:
     for degree in (1, 3, 9):
         yield polynomial_row(10_000_000, degree, target=3)
     yield columns_row(1_000_000, 20, target=2)
-    yield polynomial_row(10_000_000, 9, None, bell=True)
+    for degree, bell in ((1, False), (3, False), (9, False), (9, True)):
+        yield tuned_row(10_000_000, degree, bell)
     yield polynomial_row(3_141_593, 2, None)
     yield columns_row(271_829, 7, None)
     for n in (123_457, 1000, 20):

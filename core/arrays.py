@@ -40,13 +40,6 @@ def blocks(count: int, size: int) -> Iterator[slice]:
     return (slice(first, min(first + size, count)) for first in range(0, count, size))
 
 
-def row_sums_of_products(a: Array, b: Array) -> Array:
-    """Σab along each row, in pieces that are too short for BLAS to wake its threads, which only slow it."""
-    if a.shape[1] <= 8192 or a.shape[1] % 8192:
-        return np.asarray(np.vecdot(a, b))
-    return np.asarray(np.vecdot(a.reshape(len(a), -1, 8192), b.reshape(len(b), -1, 8192)).sum(axis=1))
-
-
 def choose(options: Mapping[str, T], name: str) -> T:
     if name not in options:
         raise InputError("“{name}” is not one of: {options}.", name=name, options=", ".join(options))

@@ -4,6 +4,8 @@ outliers."""
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
+
 from .arrays import Namespace, Tensor
 from .messages import Message
 
@@ -22,6 +24,9 @@ class Penalty:
 
     def charge(self, xp: Namespace, residual: Tensor, delta: Tensor) -> Tensor:
         pull = self.pull(xp, residual, delta)
+        if xp is not np:
+            # The paths through the pull cancel exactly, so the tape is spared them.
+            pull = xp.stop_gradient(pull)
         return pull * (residual - self.curve * pull)
 
 

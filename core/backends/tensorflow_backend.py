@@ -24,10 +24,15 @@ class TensorNumPy:
     def __getattr__(self, name: str) -> Any:
         return getattr(tf.experimental.numpy, name)
 
-    sign = staticmethod(tf.sign)
+    stop_gradient = staticmethod(tf.stop_gradient)
     matmul = staticmethod(tf.matmul)
     take = staticmethod(tf.gather)
     clip = staticmethod(tf.clip_by_value)
+
+    @staticmethod
+    def sign(x: Tensor) -> Tensor:
+        """tf.sign compiles to a branch, which residuals of random sign make slow."""
+        return tf.cast(x > 0, tf.float64) - tf.cast(x < 0, tf.float64)
 
 
 class TensorFlowBackend:

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, Namespace, Tensor, blocks, row_sums_of_products
+from ..arrays import Array, Namespace, Tensor
 from ..backends.interface import Differentiated, Slope, Tensors
+from ..blocked import all_dots, combine, even_blocks, paired_dots
 from ..fitting.basis import Model
 from ..losses import Penalty
 
@@ -93,8 +94,8 @@ class FullPass(Slope):
         model, penalty = self.model, self.penalty
 
         def sums(pulls: Array, residuals: Array) -> Array:
-            loss = row_sums_of_products(pulls, residuals)
-            return loss - penalty.curve * row_sums_of_products(pulls, pulls) if penalty.curve else loss
+            loss = paired_dots(pulls, residuals)
+            return loss - penalty.curve * paired_dots(pulls, pulls) if penalty.curve else loss
 
         if len(y) <= _BLOCK // 8:
             design = np.array(design_columns(np, model, x, centre, gain))
@@ -112,16 +113,16 @@ class FullPass(Slope):
             size = _BLOCK if len(points) + model.size < 6 else _BLOCK // 8
             # The same few buffers serve every block, since fresh memory costs more than the arithmetic.
             buffer = np.ones((model.size + 2 * len(points), size))
-            for rows in blocks(len(y), size):
+            for rows in even_blocks(len(y), size):
                 design, residuals, pulls = np.split(
                     buffer[:, : rows.stop - rows.start], [model.size, -len(points)]
                 )
                 _write_design(design[model.intercept :], x[rows], centre, gain)
-                np.matmul(points, design, out=residuals)
+                combine(points, design, out=residuals)
                 residuals -= y[rows]
                 pulls = penalty.pull(np, residuals, delta, out=pulls)
                 loss += sums(pulls, residuals)
-                gradient += pulls @ design.T
+                gradient += all_dots(pulls, design)
             return factor * loss, factor * gradient
 
         return in_blocks

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..arrays import Array, blocks, row_sums_of_products
+from ..arrays import Array
+from ..blocked import all_dots, combine, even_blocks, paired_dots
 from .basis import Basis
 
 
@@ -19,7 +20,7 @@ def gram_in_place(basis: Basis, x: Array, y: Array, weights: Array) -> Array:
     if model.intercept and model.columns == 1 and model.degree:
         gram = _chebyshev_gram(filled, model.degree, len(y))
     else:
-        gram = add_up([rows @ rows.T for rows in filled])
+        gram = add_up([all_dots(rows, rows) for rows in filled])
     return np.asarray(gram * np.outer(gains, gains))
 
 
@@ -30,10 +31,10 @@ def add_up(parts: list[Array]) -> Array:
 
 def _blocks(basis: Basis, x: Array, y: Array, weights: Array) -> Iterator[Array]:
     model = basis.model
-    size = 65536 if len(weights) <= 4 else 32768 if model.columns == 1 else 4096
-    buffer = np.empty((len(weights) + 2, min(size, len(y))))
+    size = 65536 if len(weights) <= 4 else 32768 if model.columns == 1 else 2048
+    buffer = np.empty((len(weights) + 2, min(max(size, 8192), len(y))))
     buffer[0] = 1
-    for block in blocks(len(y), size):
+    for block in even_blocks(len(y), size):
         rows, spare = buffer[:-1, : block.stop - block.start], buffer[-1, : block.stop - block.start]
         if model.degree == 1:
             np.subtract(x[block].T, basis.centre[:, None] * model.intercept, out=rows[1:-1])
@@ -50,7 +51,7 @@ def _blocks(basis: Basis, x: Array, y: Array, weights: Array) -> Iterator[Array]
             np.multiply(rows[1], weights[1], out=rows[-1])
             rows[-1] += weights[0]
         else:
-            np.matmul(weights, rows[:-1], out=rows[-1])
+            combine(weights[None], rows[:-1], out=rows[-1:])
         np.subtract(y[block], rows[-1], out=rows[-1])
         yield rows
 
@@ -59,8 +60,10 @@ def _chebyshev_gram(filled: Iterator[Array], degree: int, n: int) -> Array:
     """As TᵢTⱼ = (Tᵢ₊ⱼ + Tᵢ₋ⱼ)/2, the squares and the neighbours' products give all the others."""
     parts = []
     for rows in filled:
-        pairs = (rows[1:-1], rows[1:-1]), (rows[1:-1], rows[:-2]), (rows, rows[-1:])
-        parts.append(np.concatenate([row_sums_of_products(*pair) for pair in pairs]))
+        squares, neighbours = paired_dots(rows[1:], rows[1:]), paired_dots(rows[1:-1], rows[:-2])
+        parts.append(
+            np.concatenate([squares[:-1], neighbours, all_dots(rows[-1:], rows[:-1])[0], squares[-1:]])
+        )
     totals = add_up(parts)
     squares, neighbours, with_y = np.split(totals, [degree, 2 * degree])
     sums = np.full(2 * degree + 1, float(n))  # ΣTₖ
