@@ -1,4 +1,6 @@
+import html
 import json
+import re
 import zlib
 from pathlib import Path
 
@@ -28,11 +30,27 @@ def scenes():
     """The scenes that a page sent to its players, each figure checked against Plotly's schema."""
 
     def read(app):
-        sent = [json.loads(zlib.decompress(element.proto.bytes)) for element in app.get("bidi_component")]
+        packed = [element.proto.bytes for element in app.get("bidi_component")]
+        sent = [json.loads(zlib.decompress(data)) for data in packed if data]
         found = [json.loads(data["scene"]) for data in sent if "scene" in data]
         for scene in found:
             for panel in scene["panels"]:
                 go.Figure(json.loads(panel["figure"]))
         return found
+
+    return read
+
+
+@pytest.fixture
+def text_at():
+    """What a part of a scene, such as "readouts", says at a frame; −1 is the last."""
+
+    def read(scene, part, frame=-1):
+        def slot(match):
+            values = scene["texts"][int(match[1])]["values"]
+            return (values.split("|") if isinstance(values, str) else values)[frame]
+
+        filled = re.sub(r"<span data-slot=(\d+)></span>", slot, scene[part])
+        return html.unescape(" ".join(re.sub(r"<[^>]*>", " ", filled).split()))
 
     return read
