@@ -1,0 +1,10 @@
+"""TensorFlow itself, borrowed from the one module that imports it."""
+
+from importlib import import_module
+from typing import Any
+
+from ..backends import get_backend
+
+
+def load_tensorflow() -> Any:
+    return import_module(type(get_backend("tensorflow")).__module__).tf
