@@ -24,6 +24,7 @@ class LossMap(SurfaceMap):
     """Drawn in the coordinates that descent moves in, so that standardising visibly rounds the valley.
 
     The window depends on neither the rate nor a start inside it, so it holds still while they are tried.
+    `close` frames just the way from the usual start to the minimum, which parts several paths.
     """
 
     def __init__(
@@ -33,6 +34,7 @@ class LossMap(SurfaceMap):
         start: Array,
         pair: Sequence[int] = (),
         solid: bool = False,
+        close: bool = False,
     ) -> None:
         self.objective = self.surface = objective
         self.names, self.start = names, start
@@ -40,8 +42,8 @@ class LossMap(SurfaceMap):
         is_pair = len(set(pair) & set(self.free)) == 2
         self.axes = list(pair) if is_pair and len(self.free) > 2 else self.free[:2][::-1]
         self.solid = solid and len(self.axes) == 2
-        self.centre = objective.minimum[self.axes]
-        self.equal_scales, self.reach = self._window()
+        self.lowest = objective.minimum[self.axes]
+        self.equal_scales, self.centre, self.reach = self._window(close)
         corners = (
             self.centre + self.reach * np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])[:, : len(self.axes)]
         )
@@ -60,7 +62,7 @@ class LossMap(SurfaceMap):
         else:
             title = tr("Loss surface") if len(self.free) == 2 else tr("A slice, the rest at their best")
             still = (
-                self._surface(self.centre[None], self._loss_axis(below=0.02))
+                self._surface(self.lowest[None], self._loss_axis(below=0.02))
                 if self.solid
                 else self._contours()
             )
@@ -68,10 +70,10 @@ class LossMap(SurfaceMap):
             title = tr("{title} (from a sample)", title=title)
         return title, still
 
-    def _window(self) -> tuple[bool, Array]:
+    def _window(self, close: bool) -> tuple[bool, Array, Array]:
         objective = self.objective
         root = objective.coordinates.root[:, self.axes]
-        usual = objective.from_user(objective.start)[self.axes] - self.centre
+        usual = objective.from_user(objective.start)[self.axes] - self.lowest
         # How far each parameter alone must move to shift the predictions as much as the usual start does.
         spread = objective.regression.y_summary[1] * objective.n**0.5
         shift = max(float(np.linalg.norm(root @ usual)), spread) or objective.n**0.5
@@ -80,9 +82,10 @@ class LossMap(SurfaceMap):
         reach = (
             np.full(2, max(np.linalg.norm(usual), alone.min())) if equal else np.maximum(np.abs(usual), alone)
         )
-        reach = np.maximum(1.2 * reach, 1e-12 * np.abs(self.centre))
-        needed = np.abs(self.start[self.axes] - self.centre)
-        return equal, reach * max(1.0, 1.02 * float((needed / reach).max()))
+        reach = np.maximum((0.78 if close else 1.2) * reach, 1e-12 * np.abs(self.lowest))
+        centre = self.lowest + (0.3 * usual if close else 0)
+        needed = np.abs(self.start[self.axes] - centre)
+        return equal, centre, reach * max(1.0, 1.02 * float((needed / reach).max()))
 
     def _loss_axis(self, below: float) -> dict[str, Any]:
         least = self.objective.minimum_loss
@@ -92,7 +95,7 @@ class LossMap(SurfaceMap):
         grid = np.linspace(*self.spans[0], 81)
         traces = [
             line_trace(grid, self.losses(grid[:, None]), replace(theme.DATA, width=3)),
-            dots_trace(self.centre, self.objective.minimum_loss, theme.BEST, tr("minimum")),
+            dots_trace(self.lowest, self.objective.minimum_loss, theme.BEST, tr("minimum")),
         ]
         return figure(traces, self._axes()[0], self._loss_axis(below=0.1))
 
@@ -104,6 +107,6 @@ class LossMap(SurfaceMap):
             line_trace(*curve.T, outline, fill="toself", fillcolor=theme.LOSS_FILL)
             for curve in contours.level_curves(self.objective, self.axes, levels)
         ]
-        traces.append(dots_trace(*self.centre, theme.BEST, tr("minimum")))
+        traces.append(dots_trace(*self.lowest, theme.BEST, tr("minimum")))
         across, up = (flat | {"showgrid": False} for flat in self._axes())
         return figure(traces, across, up | {"scaleanchor": "x"} if self.equal_scales else up)

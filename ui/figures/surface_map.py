@@ -58,11 +58,11 @@ class SurfaceMap(ABC):
         **more: Any,
     ) -> Mark:
         """The path through these points, which have one more leading axis for each dial in `by`."""
-        x, y, *z = (Varying(values, by) for values in self._place(points))
+        x, y, *z = (Varying(values, by) for values in self.place(points))
         return line(x, y, style, z[0] if z else None, upto, **more)
 
     def walker(self, points: Array, style: Style, by: tuple[str, ...] = ("frame",), **more: Any) -> Mark:
-        x, y, *z = (Varying(values, by) for values in self._place(points))
+        x, y, *z = (Varying(values, by) for values in self.place(points))
         return dots(x, y, style, z[0] if z else None, **more)
 
     def start_at(self, click: Event) -> list[float]:
@@ -74,13 +74,17 @@ class SurfaceMap(ABC):
         start: list[float] = self.surface.to_user(point).tolist()
         return start
 
-    def _place(self, points: Array) -> list[Array]:
+    def place(self, points: Array) -> list[Array]:
+        """Where points are drawn: an array for each axis of the figure."""
         places = points[..., self.axes]
         columns = list(np.moveaxis(places, -1, 0))
         if len(self.axes) == 2 and not self.solid:
             return columns
         with np.errstate(all="ignore"):
-            return [*columns, self.losses(places)]
+            heights = self.losses(places)
+        # Plotly smears a line to a far point across a 3D scene.
+        is_near = (np.abs(places - self.centre) <= 3 * self.reach).all(axis=-1)
+        return [*columns, np.where(is_near, heights, np.nan) if self.solid else heights]
 
     def _axes(self) -> list[dict[str, Any]]:
         return [axis(self.names[index], limits) for index, limits in zip(self.axes, self.spans, strict=True)]

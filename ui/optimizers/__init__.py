@@ -1,0 +1,1 @@
+"""The optimizers page: a fair race, and why each runner moves as it does."""

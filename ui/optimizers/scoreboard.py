@@ -1,0 +1,118 @@
+"""The standings, which also serve as the legend. Pressing a runner's name explains its steps."""
+
+from collections import defaultdict
+
+from core import MAX_RUNNERS, OPTIMIZERS, SCHEDULES, Message, Run, Runner, Status
+from core.formatting import format_number
+from ui import theme
+from ui.figures.runs import Steps, shown_losses
+from ui.player import Html, html, join, numbers
+from ui.player.text import Slot
+from ui.translation import tr
+
+from .race import Race
+from .rules import SYMBOLS
+
+# More runners than this are set in two tables side by side.
+MOST_ROWS = 6
+
+
+def runner_key(index: int) -> Html:
+    style = theme.series(index)
+    return html(
+        '<i class="dl-key dl-{symbol}" style="color:{color}"></i>', symbol=style.symbol, color=style.color
+    )
+
+
+def runner_button(index: int, name: str, pressed: bool = False) -> Html:
+    return html(
+        '<button type="button" class="dl-runner" data-event="explain {index}" aria-pressed="{pressed}" '
+        'title="{hint}">{key}{name}</button>',
+        index=index,
+        pressed=str(pressed).lower(),
+        hint=tr("Why {name} moves as it does", name=name),
+        key=runner_key(index),
+        name=name,
+    )
+
+
+def scoreboard(race: Race, steps: Steps, beside: bool) -> Html:
+    """Under the panels, or `beside` them where there are only two, so that the map can be taller."""
+    order = race.standings()
+    is_wide = len(order) <= MOST_ROWS and not beside
+    half = (len(order) + 1) // 2
+    parts = [order] if is_wide or beside else [order[:half], order[half:]]
+    within = tr("Steps to within {tolerance}", tolerance=format_number(race.tolerance, 2))
+    heads = [
+        tr("Runner"),
+        tr("Rate"),
+        *([tr("Loss now")] if is_wide else []),
+        within if race.surface.has_minimum else tr("Steps to arrive"),
+        tr("Final loss"),
+        tr("Status"),
+    ]
+    tables = [
+        html(
+            "<table><tr>{heads}</tr>{rows}</table>",
+            heads=join(heads, "th"),
+            rows=join(_row(race, index, steps, is_wide, race.arrival(order[0])) for index in part),
+        )
+        for part in parts
+    ]
+    return html(
+        '<div class="dl-board dl-{layout}" data-rows="{rows}">{tables}{notes}</div>',
+        layout="beside" if beside else "wide" if is_wide else "halves",
+        rows=len(parts[0]),
+        tables=join(tables),
+        notes=join(_notes(race) if beside else [], "p"),
+    )
+
+
+def _row(race: Race, index: int, steps: Steps, is_wide: bool, fewest: int | None) -> Html:
+    run, arrival = race.runs[index], race.arrival(index)
+    choices = own_choices(race.runners[index])
+    runner = [runner_button(index, race.names[index])]
+    if choices:
+        runner.append(html('<small title="{choices}">{choices}</small>', choices=choices))
+    is_local = run.status is Status.CONVERGED and not _is_lowest(run)
+    label = Message("local minimum") if is_local else run.status.label
+    cells: list[Slot] = [
+        join(runner),
+        format_number(run.learning_rate),
+        *([numbers(shown_losses(run, steps), 6)] if is_wide else []),
+        "—" if arrival is None else html("<b>{steps}</b>", steps=arrival) if arrival == fewest else arrival,
+        format_number(run.losses[-1], 6 if 0.01 < abs(run.losses[-1]) < 1e10 else 3),
+        html(
+            '<span class="dl-status dl-{status}" title="{message}">{text}</span>',
+            status="local" if is_local else run.status.value,
+            message=tr(run.message),
+            text=tr(run.message if is_wide and not _is_lowest(run) else label),
+        ),
+    ]
+    return html("<tr>{cells}</tr>", cells=join(cells, "td"))
+
+
+def _is_lowest(run: Run) -> bool:
+    return run.status is Status.CONVERGED and run.steps_to() is not None
+
+
+def _notes(race: Race) -> list[Html]:
+    """Why runners did not converge, as far as there is room."""
+    runners = defaultdict(list)
+    for index in race.standings()[::-1]:
+        if not _is_lowest(race.runs[index]):
+            runners[tr(race.runs[index].message)].insert(0, runner_key(index))
+    room = (MAX_RUNNERS - len(race.runs)) // 2
+    return [join([*keys, message]) for message, keys in list(runners.items())[:room][::-1]]
+
+
+def own_choices(runner: Runner) -> str:
+    """The settings in which a runner departs from its optimizer's defaults."""
+    choices = [
+        f"{SYMBOLS[name]} = {format_number(value, 6)}"
+        for name, default in OPTIMIZERS[runner.optimizer].settings.items()
+        if (value := getattr(runner.settings, name)) != default
+    ]
+    if runner.schedule != "constant":
+        choices.append(tr(SCHEDULES[runner.schedule].name))
+    return ", ".join(choices)

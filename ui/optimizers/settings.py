@@ -1,0 +1,71 @@
+"""What a visitor can choose on the optimizers page."""
+
+from typing import Any
+
+from core import LANDSCAPES, MAX_RUNNERS, OPTIMIZERS, SCHEDULES
+from ui.settings import Choice, Flag, Number, OptionalNumber, Setting, Text, is_integer, is_number, is_numbers
+from ui.training import FIT, Training
+
+# The numbers that a runner may set, with their least and greatest values.
+LIMITS = {
+    "learning_rate": (1e-300, 1e300),
+    "momentum": (0.0, 0.999999),
+    "beta_1": (0.0, 0.999999),
+    "beta_2": (0.0, 0.999999),
+    "rho": (0.0, 0.999999),
+    "epsilon": (1e-300, 1e300),
+    "weight_decay": (0.0, 1e6),
+}
+FARTHEST = 1e9
+
+# The arguments of one core.Runner. Whatever is left out takes its default.
+Entry = dict[str, Any]
+
+
+def _is_entry(entry: object) -> bool:
+    if not isinstance(entry, dict) or entry.get("optimizer") not in list(OPTIMIZERS):
+        return False
+    numbers = entry.keys() - {"optimizer", "schedule"}
+    return (
+        entry.get("schedule", "constant") in list(SCHEDULES)
+        and numbers <= {"learning_rate", *OPTIMIZERS[entry["optimizer"]].settings}
+        and all(is_number(entry[name], *LIMITS[name]) for name in numbers)
+    )
+
+
+def _is_field(entries: object) -> bool:
+    return isinstance(entries, list) and 1 <= len(entries) <= MAX_RUNNERS and all(map(_is_entry, entries))
+
+
+def _is_window(edges: Any) -> bool:
+    if not (is_numbers(edges, 4) and len(edges) == 4 and max(map(abs, edges)) <= FARTHEST):
+        return False
+    return all(high - low > 1e-6 * max(abs(low), abs(high), 1e-3) for low, high in (edges[:2], edges[2:]))
+
+
+LANDSCAPE = Choice("optimizers.landscape", "data", ["data", *LANDSCAPES, "typed"])
+CONDITION = Number("optimizers.condition", 10.0, 1, 10_000)
+# Longer than the parser allows, so that it is the parser that names its limit.
+FORMULA = Text("optimizers.formula", "x^2/4 + y^2 + 2 sin(x) cos(y)", 2000)
+# A typed landscape's x from, x to, y from and y to.
+WINDOW: Setting[list[float]] = Setting("optimizers.window", [-5.0, 5.0, -5.0, 5.0], _is_window)
+
+TRAINING = Training("optimizers", steps=300)
+TRAINING.start.resets_with(*FIT, LANDSCAPE.id)
+
+RUNNERS: Setting[list[Entry]] = Setting(
+    "optimizers.runners", [{"optimizer": id} for id in ("sgd", "momentum", "adam")], _is_field
+)
+FAIRNESS = Choice("optimizers.fairness", "best", ["same", "best", "own"])
+# None stands for a rate that is safe for all the runners.
+SHARED_RATE = OptionalNumber("optimizers.shared_rate", *LIMITS["learning_rate"])
+SHARED_RATE.resets_with(*FIT, LANDSCAPE.id, TRAINING.loss.id, TRAINING.standardize.id)
+# None stands for the tolerance by which a run counts as converged.
+TOLERANCE = OptionalNumber("optimizers.tolerance", 1e-100, 1e100)
+TOLERANCE.resets_with(*FIT, LANDSCAPE.id, TRAINING.loss.id)
+
+# The index of the runner whose steps are explained.
+EXPLAINED: Setting[int | None] = Setting(
+    "optimizers.explained", None, lambda index: index is None or is_integer(index, 0, MAX_RUNNERS - 1)
+)
+SOLID = Flag("optimizers.solid", False)
