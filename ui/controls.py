@@ -35,11 +35,15 @@ def show_refusal() -> None:
         st.toast(tr_markdown(refusal), icon=":material/error:", duration="long")
 
 
-def bound(name: str, shown: object, changed: Callable[[Any], None]) -> dict[str, Any]:
-    """The key and callback of a widget whose value is kept elsewhere."""
+def bound(name: str, shown: object, changed: Callable[[Any], None], in_view: bool = False) -> dict[str, Any]:
+    """The key and callback of a widget whose value is kept elsewhere.
+
+    The value is sent on every run: a widget in a closed menu is built only when that opens, and would start
+    from Streamlit's default. One that is always `in_view` is spared this, as it wipes what is being typed.
+    """
     # The browser remembers a choice by its label, so each language needs widgets of its own.
     key = f"widget-{name}" if language() == "en" else f"widget-{name}-{language()}"
-    if key not in st.session_state or st.session_state[key] != shown:
+    if not in_view or key not in st.session_state or st.session_state[key] != shown:
         st.session_state[key] = shown
     return {"key": key, "on_change": guarded(lambda: changed(st.session_state[key]))}
 
