@@ -9,11 +9,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from core import parse_function
+from core import Regression, parse_function
+from core.calculus.loss_slice import LossSlice
+from ui.data import Dataset
 from ui.derivative import settings
+from ui.derivative.loss_scene import LossScene
 from ui.derivative.partial_scene import PartialScene
 from ui.derivative.secant_scene import SecantScene
 from ui.derivative.steps_scene import downhill_scene, prediction_scene
+from ui.figures.data import DataView
 from ui.player.payload import encode
 
 VIEWS = {
@@ -90,8 +94,9 @@ def test_no_slope_is_made_up(formula, x, reason):
 def test_the_zoomed_curve_becomes_its_tangent():
     scene = json.loads(encode(SecantScene(parse_function("sin x"), (-3, 3), 1, "right", None).build()))
     zoomed = channel(scene, "zoomed", "y")[:, scene["dials"][0]["start"]]
-    gaps = np.abs(zoomed - np.cos(1) * channel(scene, "zoomed", "x")).max(axis=1)
-    assert gaps[0] > 0.5
+    tangent = channel(scene, "zoomed-tangent", "y")[scene["dials"][0]["start"]]
+    gaps = np.abs(zoomed - np.linspace(*tangent, zoomed.shape[1])).max(axis=1)
+    assert gaps[0] > 0.3
     assert gaps[-1] < 1e-3
 
 
@@ -174,3 +179,29 @@ def test_awkward_functions_draw_in_every_view(formula):
 def test_the_settings_cost_other_pages_no_sympy():
     check = "import sys, ui.derivative.settings; sys.exit('sympy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], cwd=Path(__file__).parents[2]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "chosen",
+    [
+        {"data.source": "iris_plane", "derivative.coefficient": 2},
+        {"data.source": "wave", "model.degree": 9, "derivative.coefficient": 9},
+        {"data.source": "batches", "derivative.coefficient": 0},
+        {"model.intercept": False, "derivative.coefficient": 7},
+    ],
+)
+def test_the_secant_meets_the_formula_on_any_data(open_page, scenes, chosen):
+    (scene,) = scenes(open_page("derivative", {"derivative.view": "loss", **chosen}))
+    start = scene["dials"][0]["start"]
+    secant, tangent = channel(scene, "secant", "y")[-1, start], channel(scene, "tangent", "y")[start]
+    assert np.diff(secant) == pytest.approx(np.diff(tangent), rel=1e-3)
+    assert np.diff(tangent) < 0
+
+
+@pytest.mark.parametrize(("rise", "name"), [(3, "Δa"), (0, "a")])
+def test_the_loss_on_timestamps_has_slope_zero_at_the_best_fit(rise, name):
+    dataset = Dataset(1.7e9 + 60 * np.arange(5.0), rise * np.arange(5.0))
+    cut = LossSlice(Regression(dataset.x, dataset.y), 1, "mse")
+    scene = json.loads(encode(LossScene(cut, DataView(dataset, 1), "a", "mse").build(0, None)))
+    assert scene["dials"][0]["title"] == name
+    assert "by the formula 0<" in readouts(scene)

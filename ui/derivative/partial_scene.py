@@ -107,14 +107,15 @@ class PartialScene:
         variable, style = self.f.variables[index], _SLICES[index]
         symbol = f"∂{self.f.name}/∂{variable}"
         slopes = Varying(f"{symbol} = " + np.asarray(self.slope_texts[index].values), _BOTH)
+        limits = (self.limits[0], self.high + 0.22 * (self.high - self.low))  # with room for the label
         marks = [
             line(self.along, self.slices[index], style),
             line(*self._tangent(index), theme.TANGENT),
             dots(self.point[index], Varying(self.z, _BOTH), theme.TANGENT),
-            label(np.mean(self.shown), self.limits[1], slopes, style, offset=(0, -14), id=f"slope-{index}"),
+            label(np.mean(self.shown), limits[1], slopes, style, offset=(0, -14), id=f"slope-{index}"),
         ]
         margin = {"l": 36, "r": 8, "t": 8, "b": 42}
-        still = figure([], axis(variable, self.shown), axis("", self.limits), margin=margin)
+        still = figure([], axis(variable, self.shown), axis("", limits), margin=margin)
         description = tr("One cut through the surface: a curve, with a tangent and a slope.")
         title = tr("Only {x} moves", x=variable)
         return Panel(title, still, marks, description, weight=0.68, scrub={"x": "xy"[index]})

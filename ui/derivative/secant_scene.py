@@ -106,7 +106,7 @@ class SecantScene:
         )
 
     def _zoom_panel(self) -> Panel:
-        """Both axes are in units of h, so the view closes in as h shrinks while the axes hold still."""
+        """The axes count in h and in reach × h, so they hold still while the view closes in."""
         dials, h, edge = self.dials, self.h[:, None, None], _WINDOW[-1]
         with np.errstate(all="ignore"):
             near = (sample_windows(self.f, self.x[:, None] + h * _WINDOW) - self.y[:, None]) / h
@@ -116,27 +116,33 @@ class SecantScene:
         reach = max(reach, 1.2 * float(np.percentile(steep, 70)) if steep.size else 0)
         centre, upright = dials.by_x(0 * self.y), dials.by_x(np.where(self.vertical, 0, np.nan))
         marks = [
-            line(_WINDOW, dials.by_both(near), replace(CURVE, width=7, opacity=0.55), id="zoomed"),
-            line([-edge, edge], dials.by_x(np.outer(self.slopes, [-edge, edge])), theme.TANGENT),
-            segments(upright, -reach, upright, reach, theme.TANGENT),
+            line(_WINDOW, dials.by_both(near / reach), replace(CURVE, width=7, opacity=0.7), id="zoomed"),
+            line(
+                [-edge, edge],
+                dials.by_x(np.outer(self.slopes / reach, [-edge, edge])),
+                theme.TANGENT,
+                id="zoomed-tangent",
+            ),
+            segments(upright, -1, upright, 1, theme.TANGENT),
         ]
         for secants in self.sides:
             sign, style = float(np.sign(secants.h[0, 0])), secant_style(secants)
-            rise = dials.by_both(sign * secants.slopes)
+            slopes = secants.slopes / reach
+            rise = dials.by_both(sign * slopes)
             marks += [
                 segments(0, centre, sign, centre, LEGS),
                 segments(sign, centre, sign, rise, LEGS),
-                line([-edge, edge], dials.by_both(secants.slopes[..., None] * [-edge, edge]), style),
+                line([-edge, edge], dials.by_both(slopes[..., None] * [-edge, edge]), style),
                 dots(sign, rise, style),
                 label(sign / 2, centre, "h", LEGS, offset=(0, -12)),
             ]
         times = dials.by_h([f"×{format_number(width / (2 * edge * step), 2)}" for step in self.h])
-        marks += [dots(0, centre, theme.TANGENT), label(-edge, reach, times, theme.DATA, offset=(6, -12))]
+        marks += [dots(0, centre, theme.TANGENT), label(-edge, 1, times, theme.DATA, offset=(6, -12))]
         names = [f"{self.variable} − h", self.variable, f"{self.variable} + h"]
         still = figure(
             [],
             axis(" ", (-edge, edge), tickvals=[-1, 0, 1], ticktext=names, zeroline=False, fixedrange=True),
-            axis("", (-reach, reach), visible=False, fixedrange=True),
+            axis("", (-1, 1), visible=False, fixedrange=True),
             margin={"l": 8, "r": 8, "t": 8, "b": 42},
             plot_bgcolor=theme.LOSS_FILL,
         )
