@@ -31,8 +31,9 @@ class TensorNumPy:
 
     @staticmethod
     def sign(x: Tensor) -> Tensor:
-        """tf.sign compiles to a branch, which residuals of random sign make slow."""
-        return tf.cast(x > 0, tf.float64) - tf.cast(x < 0, tf.float64)
+        """tf.sign compiles to a branch, which residuals of random sign make slow. The factor takes the
+        smallest normal number to 1."""
+        return tf.clip_by_value(x * 2.0**1022, -1.0, 1.0)
 
 
 class TensorFlowBackend:

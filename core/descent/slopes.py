@@ -1,16 +1,15 @@
 """The three ways to get a regression's gradient: with no pass, from a mini-batch, or from all the data."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from ..arrays import Array, Namespace, Tensor
 from ..backends.interface import Differentiated, Slope, Tensors
-from ..blocked import all_dots, combine, even_blocks, paired_dots
 from ..fitting.basis import Model
 from ..losses import Penalty
-
-_BLOCK = 65536  # rows whose residuals stay in the processor's cache
+from .blocked_pass import SMALL, blocked_pass, total_charge
 
 
 def design_columns(xp: Namespace, model: Model, x: Tensor, centre: Tensor, gain: Tensor) -> list[Tensor]:
@@ -91,48 +90,14 @@ class FullPass(Slope):
 
     def by_hand(self, data: Tensors) -> Differentiated:
         x, y, centre, gain, delta, factor = data
-        model, penalty = self.model, self.penalty
+        if len(y) > SMALL:
+            return partial(blocked_pass, self.model, self.penalty, data)
+        design = np.array(design_columns(np, self.model, x, centre, gain))
+        weighted = factor * design.T
 
-        def sums(pulls: Array, residuals: Array) -> Array:
-            loss = paired_dots(pulls, residuals)
-            return loss - penalty.curve * paired_dots(pulls, pulls) if penalty.curve else loss
+        def at_once(points: Array, batch: Tensors) -> Tensors:
+            residuals = points.dot(design) - y
+            pulls = self.penalty.pull(np, residuals, delta)
+            return factor * total_charge(self.penalty, pulls, residuals), pulls.dot(weighted)
 
-        if len(y) <= _BLOCK // 8:
-            design = np.array(design_columns(np, model, x, centre, gain))
-            weighted = factor * design.T
-
-            def at_once(points: Array, batch: Tensors) -> Tensors:
-                residuals = points.dot(design) - y
-                pulls = penalty.pull(np, residuals, delta)
-                return factor * sums(pulls, residuals), pulls.dot(weighted)
-
-            return at_once
-
-        def in_blocks(points: Array, batch: Tensors) -> Tensors:
-            loss, gradient = np.zeros(len(points)), np.zeros(points.shape)
-            size = _BLOCK if len(points) + model.size < 6 else _BLOCK // 8
-            # The same few buffers serve every block, since fresh memory costs more than the arithmetic.
-            buffer = np.ones((model.size + 2 * len(points), size))
-            for rows in even_blocks(len(y), size):
-                design, residuals, pulls = np.split(
-                    buffer[:, : rows.stop - rows.start], [model.size, -len(points)]
-                )
-                _write_design(design[model.intercept :], x[rows], centre, gain)
-                combine(points, design, out=residuals)
-                residuals -= y[rows]
-                pulls = penalty.pull(np, residuals, delta, out=pulls)
-                loss += sums(pulls, residuals)
-                gradient += all_dots(pulls, design)
-            return factor * loss, factor * gradient
-
-        return in_blocks
-
-
-def _write_design(terms: Array, x: Array, centre: Array, gain: Array) -> None:
-    """The design's columns after the intercept's, made in place."""
-    if len(terms):
-        first = np.subtract(x.T, centre[:, None], out=terms[: len(centre)])
-        if (gain != 1).any():
-            first *= gain[:, None]
-        for k in range(len(centre), len(terms)):
-            np.multiply(terms[k - 1], terms[0], out=terms[k])
+        return at_once

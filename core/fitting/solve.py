@@ -14,6 +14,7 @@ from .precise import Precise, cholesky, floats, invert_triangle
 from .sums import exact_sums, quick_sums
 
 _ALWAYS_EXACT = 40_000  # rows × parameters, up to which the exact pass takes a millisecond or two
+_CHEAPLY_EXACT = 1_000_000  # and up to which it takes about a tenth of a second
 _SAMPLE = 4096
 _DEPENDENT = Decimal("1e-11")  # the share of a term that earlier terms must leave unexplained
 
@@ -51,8 +52,8 @@ class Solution:
 
     @lazy
     def condition(self) -> float:
-        """An upper estimate of the basis's condition number."""
-        return float(np.linalg.norm(self.float_inverse_root * floats(self.term_lengths)[:, None]))
+        """How many times rounding in the basis terms can be amplified."""
+        return float(np.linalg.norm(self.float_inverse_root * floats(self.term_lengths)[:, None], 2))
 
     def spread(self, centre: Array, scale: Array) -> Precise:
         """W for the powers of (x − centre)/scale: their best coefficients are W·target, and (XᵀX)⁻¹ = WWᵀ."""
@@ -112,4 +113,5 @@ def _accurate(solution: Solution, guess: Array, n: int) -> bool:
         np.abs(guess).sum() + solution.condition * noise + solution.condition**2 * correction
     )
     significance = np.abs(floats(solution.user_spread @ solution.target)) / solution.sensitivity
-    return bool(np.all(rounding <= np.maximum(1e-13 * significance, 1e-11 * noise)))
+    share = 1e-14 if n * len(guess) <= _CHEAPLY_EXACT else 1e-12
+    return bool(np.all(rounding <= np.maximum(1e-13 * significance, share * noise)))

@@ -1,0 +1,205 @@
+import json
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+
+from core import InputError, Regression, least_squares
+from core.fitting import solve
+from core.formatting import format_polynomial
+
+
+def exact_fit(x, y, degree=1, intercept=True):
+    """Coefficients, SSE and the diagonal of (XᵀX)⁻¹, by Gauss-Jordan elimination on fractions."""
+    x = np.reshape(x, (len(y), -1))
+    unit = Fraction(1, max(Fraction(v).denominator for v in [*x.ravel().tolist(), *map(float, y)]))
+    whole = np.frompyfunc(lambda v: int(Fraction(v) / unit), 1, 1)
+    columns = [(whole(column) ** k, k) for column in x.T for k in range(1, degree + 1)]
+    columns = [(np.ones(len(y), object), 0)] * intercept + columns + [(whole(np.array(y, float)), 1)]
+    gram = np.array([[a.dot(b) * unit ** (i + j) for b, j in columns] for a, i in columns])
+    size = len(gram) - 1
+    rows = np.hstack([gram[:-1], np.eye(size, dtype=object)])
+    for k in range(size):
+        rows[k] /= rows[k, k]
+        for other in set(range(size)) - {k}:
+            rows[other] -= rows[other, k] * rows[k]
+    sse = gram[-1, -1] - rows[:, size] @ gram[:-1, -1]
+    return rows[:, size].astype(float), float(sse), rows[:, size + 1 :].diagonal().astype(float)
+
+
+def assert_exact(x, y, degree=1, intercept=True, backend="numpy", digits=13):
+    fit = least_squares(x, y, degree, intercept, backend)
+    coefficients, sse, variances = exact_fit(x, y, degree, intercept)
+    assert_allclose(fit.coefficients, coefficients, rtol=10.0**-digits)
+    assert fit.sse == pytest.approx(sse, rel=1e-11)
+    assert_allclose(fit.standard_errors, np.sqrt(variances * sse / (len(y) - len(variances))), rtol=1e-9)
+
+
+def test_reference_fits(data_a, data_b, backend):
+    line = least_squares(*data_a, backend=backend)
+    assert [*line.coefficients, line.sse] == pytest.approx([3.2, 0.61, 90.2842105263], rel=1e-11)
+    line = least_squares(*data_b, backend=backend)
+    assert [*line.coefficients, line.sse] == pytest.approx([3.2, 0.458571428571, 163.935338346], rel=1e-11)
+    curve = least_squares(*data_a, degree=2, backend=backend)
+    assert [*curve.coefficients, curve.sse] == pytest.approx([2.75681818, 0.61, 0.01202922, 87.1652768])
+
+
+def test_shifting_x_moves_the_intercept(data_a):
+    assert least_squares(data_a[0] + 10, data_a[1]).coefficients == pytest.approx([-2.9, 0.61])
+
+
+def test_nist_sets_keep_thirteen_digits(outside_data, backend):
+    certified = json.loads((outside_data / "nist/certified.json").read_text())
+    assert len(certified) == 11
+    for name, known in certified.items():
+        table = np.loadtxt(outside_data / f"nist/{name}.csv", delimiter=",", skiprows=1)
+        fit = least_squares(table[:, 1:], table[:, 0], known["degree"] or 1, known["intercept"], backend)
+        assert_allclose(fit.coefficients, np.array(known["coefficients"], float), rtol=1e-13, err_msg=name)
+        assert_allclose(fit.standard_errors, np.array(known["standard_errors"], float), rtol=1e-12)
+        assert fit.r_squared == pytest.approx(float(known["r_squared"]), abs=1e-14)
+
+
+@given(
+    degree=st.integers(1, 8),
+    offset=st.sampled_from([0, 3, 2000, 1.7e9]),
+    scale=st.sampled_from([1e-6, 1, 1e5]),
+    noise=st.sampled_from([1e-6, 1, 1e6]),
+    intercept=st.booleans(),
+    seed=st.integers(0, 999),
+)
+def test_polynomials_match_fractions(degree, offset, scale, noise, intercept, seed):
+    random = np.random.default_rng(seed)
+    z = random.uniform(-1, 1, 25)
+    assert_exact((z + offset) * scale, np.sin(3 * z) + noise * random.normal(size=25), degree, intercept)
+
+
+@given(columns=st.integers(2, 5), intercept=st.booleans(), seed=st.integers(0, 999))
+def test_nearly_parallel_columns_match_fractions(columns, intercept, seed):
+    random = np.random.default_rng(seed)
+    x = (random.normal(size=(20, 1)) + 1e-6 * random.normal(size=(20, columns)) + 50) * 10.0 ** np.arange(
+        columns
+    )
+    assert_exact(x, random.normal(size=20), 1, intercept)
+
+
+def test_degree_fifteen(backend):
+    random = np.random.default_rng(0)
+    assert_exact(np.arange(1980.0, 2020), random.integers(0, 99, 40).astype(float), 15, backend=backend)
+
+
+@pytest.mark.parametrize(
+    ("columns", "degree", "intercept"),
+    [(1, 0, True), (1, 1, True), (1, 1, False), (1, 4, True), (1, 3, False), (3, 1, True), (2, 1, False)],
+)
+def test_the_float64_pass_matches_fractions(columns, degree, intercept, backend, monkeypatch):
+    monkeypatch.setattr(solve, "_ALWAYS_EXACT", 0)
+    monkeypatch.setattr(solve, "exact_sums", None)
+    random = np.random.default_rng(1)
+    x = random.uniform(1, 5, (9001, columns))
+    y = 2 + sum(x**k for k in range(degree + 1)).sum(axis=1) + 0.1 * random.normal(size=9001)
+    assert_exact(x, y, degree, intercept, backend, digits=12)
+
+
+def test_large_skewed_data_gets_the_exact_pass():
+    random = np.random.default_rng(2)
+    assert_exact(np.round(random.lognormal(0, 1.5, 9001), 3), random.normal(size=9001), degree=6)
+
+
+def test_large_data_is_not_copied():
+    x = np.random.default_rng(0).uniform(size=(2, 3_000_000))
+    tracemalloc.start()
+    least_squares(*x, degree=3)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < x.nbytes / 4
+
+
+@pytest.mark.parametrize("repeats", [1, 20_000])
+@pytest.mark.parametrize(
+    ("x", "y", "degree", "expected"),
+    [
+        (1700000000 + 60 * np.arange(5), [10, 13, 16, 19, 22], 1, [-84999990, 0.05]),
+        (100000001 + np.arange(5), [3, 5, 7, 9, 11], 1, [-199999999, 2]),
+        (100000001 + np.arange(5), 200000003 + 2 * np.arange(5), 1, [1, 2]),
+        (np.arange(10, 15), np.arange(10, 15) ** 2, 2, [0, 0, 1]),
+        (np.arange(10, 15), 0.1 * np.arange(10, 15), 1, [0, 0.1]),
+        (np.arange(5), [0.3] * 5, 1, [0.3, 0]),
+    ],
+)
+def test_exact_data_gives_clean_coefficients(x, y, degree, expected, repeats):
+    fit = least_squares(np.tile(x, repeats), np.tile(y, repeats), degree)
+    assert_allclose(fit.coefficients, expected, rtol=1e-14)
+    assert fit.sse == 0
+
+
+def test_predictions_far_from_the_origin():
+    years = np.arange(2015, 2025)
+    fit = least_squares(years, (years - 2020) ** 3, degree=3)
+    assert fit.r_squared == 1
+    assert fit.predict(2025) == pytest.approx(125, rel=1e-13)
+    wiggle = least_squares(years, np.sin(years), degree=9)
+    assert_allclose(wiggle.predict(years), np.sin(years), atol=1e-12)
+    assert np.isnan([wiggle.residual_sd, *wiggle.standard_errors]).all()
+
+
+def test_r_squared_cases():
+    through_origin = least_squares([1, 2, 3, 4], [11, 10, 12, 11], intercept=False)
+    assert (through_origin.coefficients[0], through_origin.centred) == (3.7, False)
+    assert through_origin.r_squared == pytest.approx(0.845, abs=5e-4)
+    assert least_squares([1, 2, 3], [0.1] * 3).r_squared is None
+
+
+def test_equation_of_small_slope():
+    assert (
+        format_polynomial(least_squares([10000, 20000, 30000], [1, 3, 5]).coefficients) == "y = 0.0002x − 1"
+    )
+
+
+def test_shapes(data_a):
+    x, y = data_a
+    assert_allclose(least_squares(x[:, None], y[:, None]).coefficients, [3.2, 0.61])
+    assert least_squares(x, y).predict(x[:, None]).shape == (20,)
+    plane = least_squares(np.column_stack([x, x**2]), y)
+    assert plane.predict([2, 4]) == pytest.approx(least_squares(x, y, 2).predict(2))
+
+
+A, B = np.random.default_rng(0).normal(size=(2, 6))
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "settings", "words"),
+    [
+        ([2, 2, 2], [1, 2, 3], {}, "x is 2 in every row"),
+        ([0, 0], [1, 2], {"intercept": False}, "x is 0 in every row"),
+        (np.c_[A, B, 2 * A], B, {"names": ["cm", "kg", "twice"]}, "twice can be worked out from cm\\."),
+        (np.c_[A, B, 0.1 * A - B + 7], B, {}, "x3 can be worked out from x1, x2"),
+        (np.c_[A, 0 * A + 0.1], B, {}, "x2 is 0.1 in every row"),
+        ([1, 1, 2, 2], [1, 2, 3, 4], {"degree": 2}, "needs 3 distinct values of x, and the data has 2"),
+        ([*range(20), 1e6], range(21), {"degree": 9}, "too close together"),
+        ([1], [1], {}, "at least 2 points"),
+        ([], [], {}, "the data has 0"),
+        ([1, 2, 3], [1, 2], {}, "3 rows but y has 2"),
+        ([1, 2, np.nan], [1, 2, 3], {}, "x has a missing or infinite value in row 3"),
+        (range(50_000), [*range(49_998), np.inf, 0], {}, "y has a missing or infinite value in row 49999"),
+        ([1, 2, 3], [1, 2, 1e200], {}, "overflow"),
+        (["a", "b"], [1, 2], {}, "only real numbers"),
+        (A, B, {"degree": 16}, "from 0 to 15"),
+        (np.c_[A, B], B, {"degree": 2}, "single x column"),
+        (A, B, {"backend": "jax"}, "numpy, tensorflow"),
+    ],
+)
+def test_bad_input_names_its_cause(x, y, settings, words):
+    with pytest.raises(InputError, match=words):
+        least_squares(x, y, **settings)
+
+
+def test_visitors_in_threads_get_their_own_answers(backend):
+    x = np.arange(30.0)
+    with ThreadPoolExecutor(4) as pool:
+        slopes = pool.map(lambda k: Regression(x, k * x + 1, backend=backend).fit.coefficients[1], range(24))
+    assert list(slopes) == list(range(24))
