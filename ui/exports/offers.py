@@ -10,7 +10,7 @@ import streamlit as st
 from babel import Locale, UnknownLocaleError
 from babel.numbers import get_decimal_symbol
 
-from core import Objective, Run
+from core import OPTIMIZERS, SCHEDULES, Objective, Run
 from ui.data import Dataset
 from ui.player import Scene
 from ui.translation import language, tr, tr_markdown
@@ -30,10 +30,8 @@ def show_offers(
     scene: Scene, player: str, heading: str, runs: Mapping[str, Run], dataset: Dataset | None
 ) -> None:
     name = f"descent-lab-{player}"
-    notes = [*fixed_dials(scene), *([tr(dataset.credit)] if dataset and dataset.credit else [])]
-    notes.append(tr("Saved from Descent Lab. This page needs no network."))
     with _row(tr("The animation")):
-        page = web_page(scene, player, name, heading, notes)
+        page = web_page(scene, player, name, heading, _notes(scene, runs, dataset))
         _download(tr("Web page (HTML)"), f"{name}.html", lambda progress: page())
         pictures.buttons(player, name)
     st.caption(tr("The web page plays with no network. Whoever gets it can read every number that it shows."))
@@ -41,6 +39,21 @@ def show_offers(
         run = _choose(runs)
         _numbers(run, dataset)
         _code(run, dataset)
+
+
+def _notes(scene: Scene, runs: Mapping[str, Run], dataset: Dataset | None) -> list[str]:
+    """What the controls that stay behind would have said, and whose data it is."""
+    facts = fixed_dials(scene)
+    if len(runs) == 1:
+        (run,) = runs.values()
+        facts.insert(0, OPTIMIZERS[run.runner.optimizer].name)
+        if run.runner.schedule != "constant":
+            facts.append(tr(SCHEDULES[run.runner.schedule].name))
+    batch_size = next((run.batch_size for run in runs.values()), None)
+    if batch_size:
+        facts.append(tr("Batches of {size}", size=batch_size))
+    credit = tr(dataset.credit) if dataset and dataset.credit else ""
+    return list(filter(None, [" · ".join(facts), credit, tr("Saved from Descent Lab.")]))
 
 
 def _row(title: str) -> Any:
@@ -69,7 +82,7 @@ def _numbers(run: Run, dataset: Dataset | None) -> None:
         sheets["residuals"] = (tr("Residuals (CSV)"), residual_sheet(run, run.surface, dataset))
     with _row(tr("The numbers")):
         buttons = st.container(horizontal=True, vertical_alignment="center", width="content")
-        comma = st.toggle(tr("My spreadsheet writes 0,5 for ½"), _browser_writes_commas(), key="home-comma")
+        comma = st.toggle(tr("Decimal commas, as in 0,5"), _browser_writes_commas(), key="home-comma")
     for kind, (label, sheet) in sheets.items():
         if sheet.rows > EXCEL_ROWS:
             st.caption(

@@ -1,5 +1,6 @@
 """A scene as one HTML file that plays with no server and no network."""
 
+import base64
 import tomllib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -8,6 +9,7 @@ from pathlib import Path
 from string import Template
 
 import orjson
+import streamlit
 
 from ui.player import Dial, Scene, Varying
 from ui.player.component import plotly_folder, script, stylesheet
@@ -36,6 +38,7 @@ def web_page(scene: Scene, key: str, name: str, heading: str, notes: Sequence[st
             key=key,
             heading=escape(heading),
             notes="".join(f"<p>{escape(note)}</p>" for note in notes),
+            font=_font(),
             light=_variables(themes["light"]),
             dark=_variables(themes["dark"]),
             style=stylesheet() + pictures.stylesheet() + (_read(own_style) if own_style.exists() else ""),
@@ -77,6 +80,14 @@ def _needs_server(dial: Dial, scene: Scene) -> bool:
     values = [value for mark in marks for value in (mark.text, *mark.channels.values())]
     values += [part for text in (*scene.readouts, scene.details) for part in text.parts]
     return dial.previews or not any(isinstance(value, Varying) and dial.name in value.by for value in values)
+
+
+def _font() -> str:
+    """The app's own typeface, for which the read-outs' columns were measured."""
+    for file in Path(streamlit.__file__).with_name("static").rglob("SourceSans*Upright*.woff2"):
+        source = f"url(data:font/woff2;base64,{base64.b64encode(file.read_bytes()).decode()})"
+        return f'@font-face {{ font-family: "Source Sans"; font-weight: 200 900; src: {source}; }}'
+    return ""
 
 
 def _variables(theme: dict[str, str]) -> str:
