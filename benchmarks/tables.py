@@ -2,15 +2,19 @@
 
 import io
 import sys
+import tempfile
 import time
 import tracemalloc
 from collections.abc import Callable, Iterator
+from itertools import islice
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
+from benchmarks.browser import chromium, serve, settle
 from core import read_table
 from core.tables import choose_points
 
@@ -41,7 +45,7 @@ def files(rows: int) -> Iterator[tuple[str, bytes, dict[str, object]]]:
         yield "1% missing", write(x=x.round(4), y=pa.array(y.round(4), mask=random.random(rows) < 0.01)), {}
         yield "dates", write(x=np.arange(rows).astype("datetime64[s]"), y=y.round(4)), {"parse_dates": ["x"]}
         yield "decimal commas", short.replace(b",", b";").replace(b".", b","), {"sep": ";", "decimal": ","}
-        yield "a footnote", short + b"Source: a generator\n", {}
+        yield "a footnote", short + b"Source: a generator\n", {"low_memory": False}
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -71,11 +75,30 @@ def compare(name: str, data: bytes, options: dict[str, object]) -> None:
     )
 
 
+def time_upload() -> None:
+    """From choosing the file to the drawn fit. The first upload also pays for loading Arrow."""
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser, serve() as server:
+        for number, (name, data, _) in enumerate(islice(files(MILLION), 3)):
+            path = Path(folder) / f"{number}.csv"
+            path.write_bytes(data)
+            page = browser.new_page()
+            page.goto(f"{server.url}/data")
+            settle(page)
+            start = time.perf_counter()
+            page.locator("input[type=file]").set_input_files(path)
+            page.wait_for_function(
+                "document.querySelectorAll('.dl-plot .point').length > 1000", timeout=120_000
+            )
+            print(f"upload to drawn fit, {name}: {time.perf_counter() - start:.2f} s")
+            page.close()
+
+
 def main() -> None:
     print("| rows used | file | MB | read_table, s | pandas, s | speed-up | peak MB |\n" + "|---" * 7 + "|")
     for millions in [float(argument) for argument in sys.argv[1:]] or [1, 10]:
         for name, data, options in files(int(millions * MILLION)):
             compare(name, data, options)
+    time_upload()
 
 
 if __name__ == "__main__":

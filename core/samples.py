@@ -50,8 +50,8 @@ def mini_batch(intercept: float) -> Points:
 
 def wave() -> Points:
     """A few noisy points on a curve, which a high degree overfits."""
-    x = np.linspace(0, 6, 24)
-    return x, np.sin(x) + 0.25 * np.random.RandomState(1).standard_normal(24)
+    x = np.linspace(0, 6, 18)
+    return x, np.sin(x) + 0.25 * np.random.RandomState(2).standard_normal(18)
 
 
 def anscombe(number: int) -> Points:

@@ -6,7 +6,8 @@ points = choose_points(table, x=0, y=1)   # keep the usable rows, and say why th
 
 from .points import Points, choose_points, suggest_columns
 from .questions import AmbiguityError, Question
-from .table import LeftOut, Table, read_table
+from .reader import read_table
+from .table import LeftOut, Table
 from .text import ENCODINGS
 from .typed import read_value, write_rows, write_value
 

@@ -1,6 +1,7 @@
 """Text whose columns are set apart by spaces, as programs print tables."""
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
@@ -9,6 +10,7 @@ import numpy as np
 from .cells import Row
 from .dates import DATE
 from .kinds import VALUE, kinds_by_row
+from .limits import check_shape
 
 _WORD = re.compile(rf'"[^"]*"|(?:{DATE})(?!\S)|\S+', re.IGNORECASE)
 _PLAIN = re.compile(r"[-+\d.eE \t\r\n]*")
@@ -24,13 +26,20 @@ def words(line: str) -> Row:
 def split_aligned(lines: Iterable[str], head: list[str]) -> Iterator[Row]:
     """Where the columns line up, a word belongs to the column it stands in, so that a gap stays a gap."""
     head = [line for line in head if not line.lstrip().startswith("#")]
-    is_value = kinds_by_row([words(line) for line in head]) == VALUE
+    rows = [words(line) for line in head]
+    check_shape(len(rows), max(map(len, rows), default=0))
+    is_value = kinds_by_row(rows) == VALUE
     counts = is_value.sum(axis=1)
     typical = np.median(counts[counts > 0]) if counts.any() else 0
     full = [(line, flags) for line, flags in zip(head, is_value, strict=True) if flags.sum() >= typical]
     width = Counter(len(words(line)) for line, _ in full).most_common(1)[0][0] if full else 0
     spans = _spans([line for line, _ in full])
-    lined_up = len(spans) > 1 and all(_keeps_apart(line, flags.tolist(), spans) for line, flags in full)
+    is_padded = len(spans) == width or any("  " in line for line, _ in full)
+    lined_up = (
+        is_padded
+        and len(spans) > 1
+        and all(_keeps_apart(line, flags.tolist(), spans) for line, flags in full)
+    )
     for number, line in enumerate(lines):
         row = words(re.sub(r"^# ?(?=[^\d\s.-])", "", line) if line.startswith("#") else line)
         if len(row) == width and (not lined_up or width == len(spans)) and not _may_hide_gap(line, lined_up):
@@ -63,8 +72,9 @@ def _spans(lines: list[str]) -> list[Span]:
 
 
 def _nearest(word: re.Match[str], spans: list[Span]) -> int:
-    overlaps = [min(word.end(), end) - max(word.start(), start) for start, end in spans]
-    return overlaps.index(max(overlaps))
+    after = bisect(spans, word.span())
+    near = range(max(after - 1, 0), min(after + 2, len(spans)))
+    return max(near, key=lambda index: min(word.end(), spans[index][1]) - max(word.start(), spans[index][0]))
 
 
 def _keeps_apart(line: str, is_value: list[bool], spans: list[Span]) -> bool:

@@ -1,7 +1,7 @@
 """A grid of text cells, held by column in Arrow arrays so that a million rows cost no Python loop."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice, zip_longest
 from typing import Any
 
@@ -18,6 +18,7 @@ Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
+PLAIN_NUMBER = r"-?\d+(?:\.\d+)?(?:e[-+]?\d+)?"
 HEAD_ROWS = 1000  # titles, comments and headers are looked for among these
 _BATCH_CELLS = 200_000
 
@@ -27,6 +28,8 @@ class Grid:
     head: list[Row]  # the first rows, each as long as it was written
     columns: list[Cells]  # every row, padded with empty cells
     separator: str | None = None  # None for a workbook
+    # A long file that goes on in nothing but plain numbers has those rows here, and not in `columns`.
+    rest: list[Any] = field(default_factory=list)
 
     @property
     def height(self) -> int:

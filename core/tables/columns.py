@@ -1,6 +1,6 @@
 """Read one column's cells as numbers, dates or times, and ask about whatever they leave open."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 
 from ..formatting import format_number
 from ..messages import Message
-from .cells import HEAD_ROWS, Cells, Floats, Mask, matches, shorten, tidy
-from .dates import CLOCK, DATE, read_clock, read_compact_dates, read_dates
+from .cells import HEAD_ROWS, PLAIN_NUMBER, Cells, Floats, Mask, matches, shorten, tidy
+from .dates import CLOCK, DATE, SEASON, read_clock, read_compact_dates, read_dates, read_seasons
 from .numbers import EITHER_WAY, MISSING, NUMBER, read_numbers, read_plain
 from .questions import Question
 
@@ -35,18 +35,32 @@ class ColumnReader:
     separator: str | None
     marks_elsewhere: Callable[[], frozenset[str]]  # the decimal marks that the other columns prove
 
-    def read(self) -> Column:
+    def read(self, rest: Sequence[Floats] = ()) -> Column:
+        """`rest` holds the numbers that follow the cells, if a long file's were parsed as it was split."""
+        column = self._read_cells()
+        if rest:
+            column.values = np.concatenate([column.values, *rest])
+        if column.kind == "number":
+            self._look_for_codes(column)
+        return column
+
+    def _read_cells(self) -> Column:
         sample = tidy(self.cells[:HEAD_ROWS])
-        if matches(sample, r"-?[\d.]+(?:e[-+]?\d+)?").all() and not self._may_group_with_points(sample):
+        if matches(sample, PLAIN_NUMBER).all() and not self._may_group_with_points(sample):
             plain = read_plain(self.cells)
             if plain is not None:
-                return self._look_for_codes(Column(plain))
+                return Column(plain)
+        if matches(sample, SEASON).mean() > 0.5 and (years := read_seasons(tidy(self.cells))) is not None:
+            return Column(
+                years,
+                notes=[Message("In “{name}”, a span of years is read as its first year.", name=self.name)],
+            )
         numbers, dates, times = (matches(sample, pattern).sum() for pattern in (NUMBER, DATE, CLOCK))
         if dates > max(numbers, times):
             return self._dates(tidy(self.cells))
         if times > numbers:
             return self._times(tidy(self.cells))
-        return self._look_for_codes(self._numbers(tidy(self.cells), sample))
+        return self._numbers(tidy(self.cells), sample)
 
     def _ask(
         self, column: Column, topic: str, prompt: Message, likely: str | None, **options: Message
@@ -111,16 +125,16 @@ class ColumnReader:
             column.values = numbers.with_comma
         return column
 
-    def _look_for_codes(self, column: Column) -> Column:
+    def _look_for_codes(self, column: Column) -> None:
         """Numbers that stand for something else: 20240131 for a date, −999 for a missing value."""
         values = column.values
         lowest = np.fmin.reduce(values, initial=np.inf)
         if 19_000_101 <= lowest <= 20_991_231:
             present = ~np.isnan(values)
-            seconds = read_compact_dates(tidy(self.cells.filter(present)))
+            seconds = read_compact_dates(pc.cast(pa.array(values[present]), pa.string()))
             if seconds is not None:
                 prompt = Message(
-                    "In “{name}”, is {example} a date?", name=self.name, example=self._example(present)
+                    "In “{name}”, is {example} a date?", name=self.name, example=format_number(lowest)
                 )
                 options = {"date": Message("A date"), "number": Message("A number")}
                 if self._ask(column, "compact", prompt, "date", **options) == "date":
@@ -136,27 +150,32 @@ class ColumnReader:
                 options = {"missing": Message("A missing value"), "number": Message("A number")}
                 if self._ask(column, "code", prompt, "missing", **options) == "missing":
                     values[values == lowest] = np.nan
-        return column
 
     def _dates(self, cells: Cells) -> Column:
         dates = read_dates(cells)
-        day_fails, month_fails = np.isnan(dates.day_first), np.isnan(dates.month_first)
-        only_day, only_month = (month_fails & ~day_fails).any(), (day_fails & ~month_fails).any()
-        column = Column(dates.month_first if only_month and not only_day else dates.day_first, "date")
-        doubtful = (dates.day_first != dates.month_first) & ~(day_fails & month_fails)
-        if only_day == only_month and doubtful.any():
-            example = self._example(doubtful)
-            prompt = Message(
-                "In “{name}”, does the day or the month come first in {example}?",
-                name=self.name,
-                example=example,
-            )
-            likely = (
-                "day" if example.count(".") > 1 and not only_day else None
-            )  # nobody writes month.day.year
-            options = {"day": Message("Day first"), "month": Message("Month first")}
-            if self._ask(column, "order", prompt, likely, **options) == "month":
-                column.values = dates.month_first
+        readings = {"day": dates.day_first, "month": dates.month_first, "year": dates.year_first}
+        unread = {order: np.isnan(seconds) for order, seconds in readings.items()}
+        is_date = ~(unread["day"] & unread["month"] & unread["year"])
+        # An order stays possible if it reads every date. If none does, the file mixes them.
+        possible = [order for order in readings if not (unread[order] & is_date).any()] or ["day", "month"]
+        column = Column(readings[possible[0]], "date")
+        doubtful = is_date & np.any([readings[order] != column.values for order in possible], axis=0)
+        if not doubtful.any():
+            return column
+        example = self._example(doubtful)
+        labels = {"day": Message("Day first"), "month": Message("Month first"), "year": Message("Year first")}
+        usual = [order for order in possible if order != "year"]
+        if example.count(".") > 1 and not (unread["day"] & is_date).any():
+            usual = ["day"]  # nobody writes month.day.year
+        # 31/01/24 could be in 2031, but that is a rival only if it puts the dates closer together.
+        has_rival = "year" in possible and np.ptp(dates.year_first[is_date]) < np.ptp(column.values[is_date])
+        likely = usual[0] if len(usual) == 1 and not has_rival else None
+        prompt = Message(
+            "In “{name}”, which part comes first in the date {example}?", name=self.name, example=example
+        )
+        column.values = readings[
+            self._ask(column, "order", prompt, likely, **{order: labels[order] for order in possible})
+        ]
         return column
 
     def _times(self, cells: Cells) -> Column:

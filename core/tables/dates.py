@@ -29,11 +29,13 @@ _DATE_FORMS = [
     rf"{_WEEKDAY}{_DAY}[-. ]*{_MONTH_NAME}[-, ]*{_YEAR}{_TIME}",
     rf"{_WEEKDAY}{_MONTH_NAME}[- ]{_DAY}[-, ]+{_YEAR}{_TIME}",
     rf"{_MONTH_NAME}[-, ]+(?P<year>\d{{4}})",
+    rf"{_MONTH_NAME}-(?P<year>\d\d)",  # as Excel writes a month
     r"(?P<year>[12]\d{3})(?:[-/年]|-?m)(?P<month>\d\d?)月?",
     r"(?P<month>\d\d?)[-/](?P<year>[12]\d{3})",
     r"(?P<year>[12]\d{3})[- ]?q(?P<quarter>[1-4])",
     r"q(?P<quarter>[1-4])[- ]?(?P<year>[12]\d{3})",
 ]
+SEASON = r"[12]\d{3}[-/](?:[12]\d)?\d\d"
 _COMPACT = r"(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)"
 
 
@@ -47,30 +49,34 @@ CLOCK = _without_names(_CLOCK)
 
 @dataclass(frozen=True)
 class Dates:
-    """A column read both ways. The two differ only in cells like 03/04/2024; NaN is no date that way."""
+    """A column read in each order. They differ only in cells like 03/04/24; NaN is no date that way."""
 
     day_first: Floats
     month_first: Floats
+    year_first: Floats
 
 
 def read_dates(cells: Cells) -> Dates:
     """Read tidied cells. A time with a zone becomes UTC; one without is taken as written."""
     try:
         microseconds = pc.cast(cells, pa.timestamp("us")).cast(pa.int64()).to_numpy()
-        return Dates(microseconds / 1e6, microseconds / 1e6)
+        return Dates(*[microseconds / 1e6] * 3)
     except pa.ArrowInvalid:
         pass  # not all in ISO form
-    dates = Dates(np.full(len(cells), np.nan), np.full(len(cells), np.nan))
+    dates = Dates(*np.full((3, len(cells)), np.nan))
     for form in _DATE_FORMS:
         found = matches(cells, _without_names(form))
         if found.any():
             parts = _parts(cells.filter(found), form)
             first, other = parts.get("first"), parts.get("other")
             if first is None or other is None:
-                dates.day_first[found] = dates.month_first[found] = _seconds(parts)
+                dates.day_first[found] = dates.month_first[found] = dates.year_first[found] = _seconds(parts)
             else:
                 dates.day_first[found] = _seconds(parts | {"day": first, "month": other})
                 dates.month_first[found] = _seconds(parts | {"day": other, "month": first})
+                dates.year_first[found] = _seconds(
+                    parts | {"year": first, "month": other, "day": parts["year"]}
+                )
     return dates
 
 
@@ -80,6 +86,17 @@ def read_compact_dates(cells: Cells) -> Floats | None:
         return None
     seconds = _seconds(_parts(cells, _COMPACT))
     return None if np.isnan(seconds).any() else seconds
+
+
+def read_seasons(cells: Cells) -> Floats | None:
+    """2009/10 or 2009-2010 as the year it starts in, if every such cell runs into the next year."""
+    found = matches(cells, SEASON)
+    parts = _parts(cells.filter(found), r"(?P<year>\d+)\D(?P<next>\d+)")
+    if found.sum() < 2 or ((parts["next"] - parts["year"]) % 100 != 1).any():
+        return None
+    years = np.full(len(cells), np.nan)
+    years[found] = parts["year"]
+    return years
 
 
 def read_clock(cells: Cells) -> Floats:

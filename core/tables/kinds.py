@@ -4,8 +4,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from .cells import Cells, Row, matches, strings, tidy
-from .dates import CLOCK, DATE
+from .cells import PLAIN_NUMBER, Cells, Row, matches, strings, tidy
+from .dates import CLOCK, DATE, SEASON
 from .numbers import MISSING, NUMBER
 
 Kinds = NDArray[np.int8]
@@ -13,12 +13,12 @@ EMPTY, MARK, VALUE, TEXT = range(4)  # a mark stands for a missing value; a valu
 
 
 _TESTS = [
-    (r"-?\d+(?:\.\d+)?(?:e[-+]\d+)?", VALUE),
+    (PLAIN_NUMBER, VALUE),
     ("", EMPTY),
     (MISSING, MARK),
     ("[-+]?inf(?:inity)?", VALUE),
     (r"[^\d∞]+", TEXT),
-    (f"{NUMBER}|{DATE}|{CLOCK}", VALUE),
+    (f"{NUMBER}|{DATE}|{CLOCK}|{SEASON}", VALUE),
 ]
 
 

@@ -7,6 +7,7 @@ MAX_BYTES = 500 * MEGABYTE
 MAX_UNPACKED_BYTES = 250 * MEGABYTE
 MAX_ROWS = 20_000_000
 MAX_COLUMNS = 2_000
+MAX_LINE_CHARACTERS = 200_000
 MAX_CELLS = 100_000_000
 MAX_WORKBOOK_CELLS = 20_000_000
 
@@ -21,6 +22,13 @@ def check_unpacked_bytes(size: int) -> None:
         raise InputError(
             "The workbook unpacks to more than the limit of {limit} MB. Save the sheet as CSV instead.",
             limit=MAX_UNPACKED_BYTES // MEGABYTE,
+        )
+
+
+def check_line_length(characters: int) -> None:
+    if characters > MAX_LINE_CHARACTERS:
+        raise InputError(
+            "A line is longer than the limit of {limit} characters.", limit=f"{MAX_LINE_CHARACTERS:,}"
         )
 
 

@@ -33,7 +33,7 @@ _INFINITY = "inf|infinity|∞"
 _BEFORE = rf"[-+]? ?(?:(?:{_CURRENCY}) ?[-+]?)?"
 _AMOUNT = rf"(?:{_WITH_POINT}|{_WITH_COMMA}|{_INFINITY})(?: ?(?:{_UNIT}))?"
 NUMBER = rf"{_BEFORE}{_AMOUNT}|{_AMOUNT}-|(?:(?:{_CURRENCY}) ?)?\((?:(?:{_CURRENCY}) ?)?{_AMOUNT}\)"
-EITHER_WAY = r"[^\d.,]*[1-9]\d{0,2}[.,]\d{3}[^\d.,]*"  # 1,234 and 1.234, but not 0.234 or 1234.567
+EITHER_WAY = r"[^\d.,]*[1-9]\d{0,2}\.\d{3}[^\d.,]*"  # 1.234, but not 0.234 or 1234.567
 
 
 @dataclass(frozen=True)
@@ -103,4 +103,8 @@ def _common_unit(numbers: Cells) -> tuple[str, Mask]:
     counts = Counter({item["values"]: item["counts"] for item in pc.value_counts(units).to_pylist()})
     del counts[""]
     unit = counts.most_common(1)[0][0] if counts else ""
-    return unit, to_mask(pc.is_in(pc.utf8_lower(units), pa.array(["", unit.lower()])))
+    # A unit is often written only once, but a bare 0.1 among percentages may well mean 10%.
+    bare = [] if unit == "%" and counts[unit] > len(numbers) / 2 else [""]
+    return unit, to_mask(pc.is_in(pc.utf8_lower(units), pa.array([*bare, unit.lower()]))) | matches(
+        numbers, "0"
+    )

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..messages import InputError, Message
 from ..time_axis import TIME_UNITS, TimeAxis
-from .cells import HEAD_ROWS, Floats, Indices, Mask, shorten
+from .cells import Floats, Indices, Mask, shorten
 from .columns import Column
 from .kinds import MARK, kinds_of
 from .table import LeftOut, Table
@@ -76,7 +76,7 @@ def _check_size(table: Table, index: int, values: Floats) -> None:
         where = {
             "name": table.names[index],
             "row": table.rows[at],
-            "cell": shorten(table.cells(index)[at].as_py()),
+            "cell": shorten(table.cells(index, [at])[0].as_py()),
         }
         if np.isinf(values[at]):
             raise InputError(
@@ -91,7 +91,7 @@ def _check_size(table: Table, index: int, values: Floats) -> None:
 def _explain(table: Table, index: int, missing: Mask) -> list[LeftOut]:
     if not missing.any():
         return []
-    name, cells, rows = table.names[index], table.cells(index).filter(missing), table.rows[missing]
+    name, cells, rows = table.names[index], table.cells(index, np.flatnonzero(missing)), table.rows[missing]
     written = kinds_of(cells) > MARK
     example = shorten(cells[int(written.argmax())].as_py())
     groups = [
@@ -105,7 +105,7 @@ def _explain(table: Table, index: int, missing: Mask) -> list[LeftOut]:
 
 def suggest_columns(table: Table) -> tuple[int, int]:
     """A first x and y: those so named; else time, or the first column, and what follows it most closely."""
-    samples = {index: table.read_first(index, HEAD_ROWS) for index in table.numeric[:60]}
+    samples = {index: table.sample(index) for index in table.numeric[:60]}
     varied = [index for index, column in samples.items() if len(np.unique(column.values, equal_nan=True)) > 1]
     useful = [index for index in varied if not _is_row_number(table.names[index], samples[index].values)]
     candidates = next(group for group in (useful, varied, list(samples)) if len(group) > 1)

@@ -3,17 +3,19 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 
 import charset_normalizer
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from ..messages import InputError
 from . import limits
 from .aligned import split_aligned, words
-from .cells import HEAD_ROWS, Grid, Row, gather
+from .cells import HEAD_ROWS, PLAIN_NUMBER, Grid, Row, gather, matches, strings, to_mask
 from .kinds import VALUE, kinds_by_row
 from .limits import MAX_COLUMNS, check_shape
 
@@ -28,6 +30,7 @@ ENCODINGS = {
 SPACES = " "
 _SEPARATORS = ["\t", ";", ",", "|", "，", "；", SPACES]  # a tie goes to the earlier
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_DIGIT = re.compile(r"\d")
 _SAMPLE_CELLS = 400
 
 
@@ -44,8 +47,6 @@ def read_text(data: bytes, encoding: str | None) -> tuple[Grid, str]:
     if decoded is None:
         raise InputError("The file is not text in any known encoding. Save the table as CSV (UTF-8) or xlsx.")
     text = str(decoded)
-    if len(text) > 2 * limits.MAX_ROWS:
-        check_shape(text.count("\n") or text.count("\r"), 1)
     try:
         return _split(text, data, decoded.encoding), decoded.encoding
     except csv.Error as error:
@@ -56,17 +57,19 @@ def read_text(data: bytes, encoding: str | None) -> tuple[Grid, str]:
 
 def _split(text: str, data: bytes, encoding: str) -> Grid:
     head = list(islice(_lines(text), HEAD_ROWS))
+    limits.check_line_length(max(map(len, head), default=0))
+    if len(text) * len(head) > limits.MAX_ROWS * sum(map(len, head)):  # to judge by the head, too many lines
+        check_shape(text.count("\n") or text.count("\r"), 1)
     separator = _find_separator(head)
     if separator == SPACES:
         return gather(split_aligned(_lines(text), head), separator)
     reader = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True)
     top = gather(islice(reader, HEAD_ROWS), separator)
     if top.height == HEAD_ROWS:
-        body = _read_body(data, encoding, top, skip=reader.line_num)
-        if body is not None:
-            return body
-        top = gather(_records(_lines(text), separator), separator)
-    _check_quotes(top)
+        whole = _read_body(data, encoding, top, skip=reader.line_num)
+        top = whole or gather(_records(_lines(text), separator), separator)
+    if b'"' in data:
+        _check_quotes(top, separator)
     return top
 
 
@@ -85,7 +88,7 @@ def _find_separator(head: list[str]) -> str:
 
     Counting characters settles `1,5;2,5`: the semicolon leaves two whole numbers, the comma two scraps.
     """
-    lines = [line for line in head if re.search(r"\d", line) and not line.startswith("#")]
+    lines = [line for line in head if _DIGIT.search(line) and not line.startswith("#")]
     # Lines from all over the head, as its start may be prose and its end footnotes.
     cells = sum(len(line) for line in lines) // 6
     lines = lines[:: min(1 + cells // _SAMPLE_CELLS, 1 + len(lines) // 20)]
@@ -102,31 +105,40 @@ def _find_separator(head: list[str]) -> str:
 
 
 def _read_body(data: bytes, encoding: str, top: Grid, skip: int) -> Grid | None:
-    """The rows after the head, read by Arrow on every core. None unless they are all of one length."""
+    """Add the rows after the head, read by Arrow on every core. None unless they are all of one length."""
     names = [str(index) for index in range(len(top.columns))]
-    try:
-        body = pyarrow.csv.read_csv(
-            pa.py_buffer(data),
-            pyarrow.csv.ReadOptions(column_names=names, skip_rows=skip, encoding=encoding),
-            pyarrow.csv.ParseOptions(
-                delimiter=top.separator, newlines_in_values=b'"' in data, ignore_empty_lines=False
-            ),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-        )
-    except ValueError:
-        return None
-    check_shape(top.height + body.num_rows, len(names))
-    pairs = zip(top.columns, body.columns, strict=True)
-    grid = Grid(
-        top.head, [pa.chunked_array(first.chunks + rest.chunks) for first, rest in pairs], top.separator
-    )
-    _check_quotes(grid)
-    return grid
+    sample = strings(cell for row in top.head[-100:] for cell in row)
+    looks_plain = top.separator == "," and matches(sample, PLAIN_NUMBER).all()
+    for kind in [pa.float64(), pa.string()] if looks_plain else [pa.string()]:
+        try:
+            body = pyarrow.csv.read_csv(
+                pa.py_buffer(data),
+                pyarrow.csv.ReadOptions(column_names=names, skip_rows=skip, encoding=encoding),
+                pyarrow.csv.ParseOptions(
+                    delimiter=top.separator,
+                    newlines_in_values=kind == pa.string() and b'"' in data,
+                    ignore_empty_lines=False,
+                ),
+                pyarrow.csv.ConvertOptions(
+                    column_types=dict.fromkeys(names, kind), null_values=[], check_utf8=False
+                ),
+            )
+        except ValueError:
+            continue
+        check_shape(top.height + body.num_rows, len(names))
+        if kind == pa.float64():
+            return replace(top, rest=body.columns)
+        pairs = zip(top.columns, body.columns, strict=True)
+        return replace(top, columns=[pa.chunked_array(head.chunks + rest.chunks) for head, rest in pairs])
+    return None
 
 
-def _check_quotes(grid: Grid) -> None:
-    """A quotation mark that is never closed swallows every row after it into the last cell."""
-    last = grid.row(grid.height - 1) if grid.height else []
-    for cell in last:
-        if re.search(rf"[\r\n].*\d.*{re.escape(grid.separator or '')}", cell) and len(last) > 1:
-            raise InputError("Row {row} opens a quotation mark that is never closed.", row=grid.height)
+def _check_quotes(grid: Grid, separator: str) -> None:
+    """A stray quotation mark swallows the rows after it into one cell."""
+    for column in grid.columns:
+        rows = np.flatnonzero(to_mask(pc.match_substring(column, "\n")))[:HEAD_ROWS]
+        for row, cell in zip(rows.tolist(), column.take(rows).to_pylist(), strict=True):
+            lines = [line.split(separator) for line in cell.splitlines()[1:4]]
+            lines = [cells for cells in lines if len(cells) == len(grid.columns)]
+            if lines and ((kinds_by_row(lines) == VALUE).sum(axis=1) > 1).any():
+                raise InputError("Row {row} opens a quotation mark that it does not close.", row=row + 1)

@@ -25,7 +25,7 @@ def read_value(text: str, axis: TimeAxis | None = None) -> float:
         return float(numbers.with_point[0])
     if axis.has_dates:
         dates = read_dates(cell)
-        readings = {*dates.day_first.tolist(), *dates.month_first.tolist()}
+        readings = {*dates.day_first.tolist(), *dates.month_first.tolist(), *dates.year_first.tolist()}
     else:
         readings = set(read_clock(cell).tolist())
     moments = [seconds for seconds in readings if not math.isnan(seconds)]

@@ -33,5 +33,5 @@ def test_losses_agree_with_numpy_and_show_overfitting():
 def test_degrees_stop_where_the_training_points_run_out():
     x = np.arange(6.0)
     assert len(try_degrees(x, x**2, x > 3)) == 3
-    with pytest.raises(InputError, match="held out.*no unique fit"):
+    with pytest.raises(InputError, match=r"held out.*no unique fit"):
         try_degrees(x // 4, x, x > 3)

@@ -107,16 +107,23 @@ def test_a_named_encoding_is_used_or_refused():
         ("a,a,a (2)\n1,2,3\n4,5,6\n", ["a", "a (2)", "a (2) (2)"]),
         ("time,height\n(s),(m)\n1,2\n3,4\n", ["time (s)", "height (m)"]),
         ("n,height\n,cm\n1,2\n3,4\n", ["n", "height / cm"]),
-        (",Men,,Women,\nage,n,%,n,%\n1,2,3,4,5\n6,7,8,9,1\n", ["age", "Men / n", "Men / %", "Women / n", "Women / %"]),
+        (
+            ",Men,,Women,\nage,n,%,n,%\n1,2,3,4,5\n6,7,8,9,1\n",
+            ["age", "Men / n", "Men / %", "Women / n", "Women / %"],
+        ),
         ("Country,2019,2020\nPeru,1,2\nChad,3,4\nFiji,5,6\n", ["Country", "2019", "2020"]),
-        ("Updated,2024-05-01\n\nName,Code,1960,1961\nPeru,PE,1,2\nChad,TD,3,4\n", ["Name", "Code", "1960", "1961"]),
+        (
+            "Updated,2024-05-01\n\nName,Code,1960,1961\nPeru,PE,1,2\nChad,TD,3,4\n",
+            ["Name", "Code", "1960", "1961"],
+        ),
         ("name,born,died\nAnn,1900,1990\nBo,1910,1980\n", ["name", "born", "died"]),
         ("x,2020\n1,2\n3,4\n", ["x", "2020"]),
+        ('city "body mass" n\n"New York" 1.5 10\n"La Paz" 30.25 3\n', ["city", "body mass", "n"]),
         ('"x" "y"\n"1" 5 6\n"2" 7 8\n', ["A", "x", "y"]),
         ("x,y\na,5,6\nb,7,8\n", ["A", "x", "y"]),
         ("<b>x</b>,$\\alpha$ **y**,=1+1\n1,2,3\n4,5,6\n", ["<b>x</b>", "$\\alpha$ **y**", "=1+1"]),
     ],
-)  # fmt: skip
+)
 def test_headers(text, names):
     table = read(text)
     assert table.names == names
@@ -167,6 +174,10 @@ def test_a_doubtful_cell_is_never_read_as_some_number(cell):
     assert reasons(points) == {f"no usable value for “v”, such as “{cell}”": [2]}
 
 
+def test_a_bare_number_among_percentages_is_not_guessed():
+    assert_array_equal(column_of("5%", "0.1", "15%", "0", "20%").column(0), [5, NAN, 15, 0, 20])
+
+
 def test_a_code_for_missing_is_left_out_until_called_a_number():
     cells = ("315.2", "-99.99", "317", "320")
     assert_array_equal(column_of(*cells).column(0), [315.2, NAN, 317, 320])
@@ -180,6 +191,7 @@ def test_a_code_for_missing_is_left_out_until_called_a_number():
         (['"1,234"', '"2,500"'], ",", "decimal:0", {"point": [1234, 2500], "comma": [1.234, 2.5]}),
         (["1.234", "12"], ";", "decimal:0", {"point": [1.234, 12], "comma": [1234, 12]}),
         (["03/04/1970", "01/02/1970"], ",", "order:0", {"day": [92, 31], "month": [62, 1]}),
+        (["24/01/05", "24/01/16"], ",", "order:0", {"day": [12807, 16824], "year": [19727, 19738]}),
     ],
 )
 def test_an_ambiguity_is_named_and_can_be_settled(cells, separator, key, expected):
@@ -201,9 +213,23 @@ def test_the_rest_of_the_file_settles_an_ambiguity():
 
 @pytest.mark.parametrize(
     "form",
-    ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y", "%d %b %Y", "%B %d, %Y", "%d-%b-%y",
-     "%Y年%m月%d日", "113/%m/%d", "%Y%m%d", "%Y-%m-%dT00:00:00Z", "%a, %d %b %Y 12:00 AM"],
-)  # fmt: skip
+    [
+        "%Y-%m-%d",
+        "%Y/%m/%d",
+        "%Y.%m.%d",
+        "%d/%m/%Y",
+        "%m/%d/%y",
+        "%d.%m.%Y",
+        "%d %b %Y",
+        "%B %d, %Y",
+        "%d-%b-%y",
+        "%Y年%m月%d日",
+        "113/%m/%d",
+        "%Y%m%d",
+        "%Y-%m-%dT00:00:00Z",
+        "%a, %d %b %Y 12:00 AM",
+    ],
+)
 def test_dates_become_days_since_the_first(form):
     days = [date(2024, 1, 1), date(2024, 1, 3), date(2024, 2, 29)]
     points = choose_points(column_of(*(day.strftime(form) for day in days)), 0, 1)
@@ -219,6 +245,8 @@ def test_dates_become_days_since_the_first(form):
         (["2024-01-01T12:00+08:00", "2024-01-01T05:00:30.5Z"], "second", [0, 3630.5]),
         (["11:50:00 AM", "12:10:00 PM"], "minute", [0, 20]),
         (["2023-12", "2024-01", "2024-02"], "day", [0, 31, 62]),
+        (["Dec-23", "Feb-24"], "day", [0, 62]),
+        (["2010-11", "2011-12", "2012-13"], None, [2010, 2011, 2012]),
         (["2023Q4", "2024 Q1"], "day", [0, 92]),
         (["2024-02-30", "2024-03-01", "2024-03-08"], "week", [0, 1]),
     ],
@@ -259,6 +287,18 @@ def test_row_numbers_hold_in_a_long_rectangular_file():
     assert reasons(choose_points(read(text), 0, 1)) == {"no value for “y”": [3004]}
 
 
+@pytest.mark.parametrize("late", ["nan", "", "oops", "1e3"])
+@pytest.mark.parametrize("title", ["", "Title\n\n"])
+def test_a_long_file_of_plain_numbers_is_read_to_the_last_bit(late, title):
+    x, y = np.random.default_rng(0).normal(size=(2, 3000))
+    lines = [f"{a!r},{b!r}" for a, b in zip(x.tolist(), y.tolist(), strict=True)]
+    lines[2000] = f"{x[2000]},{late}"
+    y[2000] = 1000 if late == "1e3" else NAN
+    points = choose_points(read(title + "x,y\n" + "\n".join(lines)), "x", "y")
+    assert_array_equal([points.x, points.y], [x[~np.isnan(y)], y[~np.isnan(y)]])
+    assert list(reasons(points).values()) == ([] if late == "1e3" else [[2002 + title.count("\n")]])
+
+
 def workbook(**sheets):
     book = openpyxl.Workbook()
     book.remove(book.active)
@@ -274,9 +314,15 @@ def workbook(**sheets):
 def test_xlsx_opens_at_the_first_sheet_with_a_table():
     data = workbook(
         Notes=[["Read me", 2024]],
-        Data=[["Title"], [], ["when", "y", "lap"], [datetime(1970, 1, 2), 1.234, time(6)], [date(1970, 1, 4), 0.1 + 0.2, timedelta(hours=36)]],
+        Data=[
+            ["Title"],
+            [],
+            ["when", "y", "lap"],
+            [datetime(1970, 1, 2), 1.234, time(6)],
+            [date(1970, 1, 4), 0.1 + 0.2, timedelta(hours=36)],
+        ],
         More=[["a", "b"], [1, 2], [3, 4]],
-    )  # fmt: skip
+    )
     table = read_table(data)
     assert (table.sheet, table.sheets, table.rows.tolist()) == ("Data", ["Notes", "Data", "More"], [4, 5])
     assert_allclose(numbers(table), [[1, 3], [1.234, 0.3], [0.25, 1.5]], rtol=1e-15)
@@ -321,6 +367,9 @@ def archive(name, content):
         (b"x,y\n1,2\n1e200,3\n", "row 3 .* overflows"),
         (b"x,y\n1,5,2,5\n2,5,3,5\n", "more cells than the header"),
         (b'x,y\n1,2\n2,3\n3,"4\n5,6\n7,8\n', "Row 4 opens a quotation mark"),
+        (b'n,x,y\n"A,1,2\nB,3,4\n"C",5,7\nD,6,8\n', "Row 2 opens a quotation mark"),
+        (b"1 " * 500_000, "line is longer"),
+        (b"1 " * 3000, "2,000 columns"),
         (b"1," * 3000 + b"\n", "2,000 columns"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

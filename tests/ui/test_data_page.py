@@ -41,7 +41,7 @@ def said(app):
     return " ".join(each.value for kind in kinds for each in kind)
 
 
-@pytest.mark.parametrize("source", [*SAMPLES, "generator", "own"])
+@pytest.mark.parametrize("source", [*SAMPLES, "generator", "points", "own"])
 @pytest.mark.parametrize("hold_out", [False, True])
 def test_every_source_draws(open_page, scenes, source, hold_out):
     app = open_page("data", {"data.source": source, "fitting.hold_out": hold_out})
@@ -55,6 +55,11 @@ def test_an_upload_is_fitted_and_accounted_for(open_page):
     app = upload(open_page("data"), LINE)
     assert coefficients(app) == {"intercept": "1", "x": "2"}
     assert "**3** rows used, **1** left out · row 3: no value for “y”" in said(app)
+
+
+def test_points_can_be_handed_over_as_a_setting(open_page):
+    app = open_page("data", {"data.source": "points", "data.points": [[1, 5], [2, 8], [4, 14]]})
+    assert coefficients(app) == {"intercept": "2", "x": "3"}
 
 
 def test_an_upload_serves_the_other_pages_and_no_other_visitor(open_page, scenes):

@@ -1,9 +1,11 @@
 """Which data and model the visitor has chosen, and their fit."""
 
+import numpy as np
+
 from core import Regression
 from ui.preferences import backend
 from ui.session import remember
-from ui.settings import Flag, Integer
+from ui.settings import Flag, Integer, Setting, is_numbers
 
 from . import generator, own
 from .dataset import Dataset
@@ -13,17 +15,31 @@ from .samples import load_sample
 
 DEGREE = Integer("model.degree", 1, 1, 15).resets_with("data.source")
 INTERCEPT = Flag("model.intercept", True).resets_with("data.source")
+# A few points that another page hands over, such as those of an exercise.
+POINTS = Setting[list[list[float]]](
+    "data.points",
+    [],
+    lambda points: (
+        isinstance(points, list)
+        and len(points) <= 200
+        and all(is_numbers(point, 2) and len(point) == 2 for point in points)
+    ),
+)
 
 
 def source() -> str:
     """The source in force. A link may ask for the visitor's own data when they have none."""
-    return SOURCE.default if SOURCE.get() == "own" and not own.in_use() else SOURCE.get()
+    chosen = SOURCE.get()
+    is_absent = (chosen == "own" and not own.in_use()) or (chosen == "points" and not POINTS.get())
+    return SOURCE.default if is_absent else chosen
 
 
 def unedited_data() -> Dataset:
     """The same object for as long as the choice stands, so it can serve as a key."""
     if source() == "generator":
         return remember("generated", [setting.get() for setting in generator.SETTINGS], generator.generated)
+    if source() == "points":
+        return remember("given", POINTS.get(), lambda: Dataset(*np.array(POINTS.get(), float).T.copy()))
     attempt = own.in_use() if source() == "own" else None
     return attempt.dataset if attempt and attempt.dataset else load_sample(source())
 

@@ -43,7 +43,7 @@ _COLUMN_OPTIONS = {
 }
 _OPTIONS = _FILE_OPTIONS | _COLUMN_OPTIONS
 
-SOURCE = Choice("data.source", "a", [*SAMPLES, "generator", "own"])
+SOURCE = Choice("data.source", "a", [*SAMPLES, "generator", "points", "own"])
 READING: Setting[Reading] = Setting(
     "data.reading",
     {},

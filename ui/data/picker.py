@@ -4,7 +4,7 @@ import streamlit as st
 
 from core import Message
 from ui import controls
-from ui.shell import page_path
+from ui.navigation import page_path
 from ui.translation import as_markdown, tr, tr_markdown
 
 from . import own, reading
@@ -19,6 +19,8 @@ _LONGEST_LABEL = 28
 def picker(with_own_controls: bool = True) -> None:
     """The data page has the controls for the visitor's own table on the page itself."""
     sources = {id: tr(sample.name) for id, sample in SAMPLES.items()} | {"generator": tr("Generated")}
+    if source() == "points":
+        sources["points"] = tr("Given points")
     if attempt := own.in_use():
         name = attempt.file.name
         sources["own"] = tr(name) if isinstance(name, Message) else name

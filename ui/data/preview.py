@@ -25,10 +25,15 @@ def preview(attempt: Attempt, first: int, chosen_only: bool = False) -> str:
     left_out = [row for group in (points.left_out if points else []) for row in group.rows[:3].tolist()]
     odd = [] if chosen_only else np.flatnonzero(np.isin(table.rows, left_out)).tolist()
 
+    shown = sorted({*range(min(first, len(table.rows))), *odd})
+    written = {
+        column: dict(zip(shown, table.cells(column, shown).to_pylist(), strict=True)) for column in columns
+    }
+
     def cell(column: int, at: int) -> str:
         read = table.read(column) if points and column in roles else None
         if read is None or np.isnan(read.values[at]):
-            return shorten(table.cells(column)[at].as_py())
+            return shorten(written[column][at])
         return write_value(
             read.values[at], None if read.kind == "number" else TimeAxis(0, "second", read.kind == "date")
         )
@@ -39,7 +44,7 @@ def preview(attempt: Attempt, first: int, chosen_only: bool = False) -> str:
 
     head = "".join(tagged("th", column, short_name(table.names[column], 60)) for column in columns)
     lines = [f"<tr><th>{escape(tr('row'))}</th>{head}</tr>"]
-    for at in sorted({*range(min(first, len(table.rows))), *odd}):
+    for at in shown:
         is_used = not points or table.rows[at] in points.rows[: at + 1]
         cells = "".join(tagged("td", column, cell(column, at)) for column in columns)
         lines.append(

@@ -25,7 +25,7 @@ MOST_MOVING_POINTS = 60
 
 def column_axis(name: str, limits: Span, time: TimeAxis | None, narrow: bool = False) -> dict[str, Any]:
     """Dates are written on an axis of plain numbers, so that lines and marks need not know about them."""
-    title = short_name(name, 28 if narrow else 44)
+    title = short_name(name, 28 if narrow else 38)
     if time is None:
         return axis(title, limits)
     places, labels = time.ticks(*limits, most=3 if narrow else 5)

@@ -36,7 +36,9 @@ def show_editor() -> None:
     if blank:
         rows = [["x", "y"], *[["", ""]] * 8]
     elif attempt and table:
-        columns = [table.cells(index).to_pylist() for index in range(len(table.names))]
+        columns = [
+            table.cells(index, range(len(table.rows))).to_pylist() for index in range(len(table.names))
+        ]
         rows = [table.names, *map(list, zip(*columns, strict=True))]
         reading = attempt.reading | reading | {"sheet": None}
         separator = table.separator if table.separator in (";", "\t") else ","

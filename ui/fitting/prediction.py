@@ -61,7 +61,7 @@ def prediction_controls(model: Model) -> Prediction | None:
                 max_chars=LONGEST_VALUE,
                 placeholder=tr("such as {value}", value=example),
                 width="stretch" if count == 1 else 160,
-                **controls.bound(f"predict-{column}", texts[column], changed),
+                **controls.bound(f"predict-{column}", texts[column], changed, in_view=True),
             )
     if not all(text.strip() for text in texts):
         return None

@@ -134,7 +134,12 @@ def _plane(model: Model, view: DataView, prediction: Prediction | None) -> Panel
     return Panel(
         title,
         figure_3d(
-            traces, axes[0], axes[1], axes[2], aspectmode="manual", aspectratio={"x": 1.25, "y": 1.25, "z": 1}
+            traces,
+            axes[0],
+            axes[1],
+            axes[2],
+            aspectmode="manual",
+            aspectratio={"x": 1.05, "y": 1.05, "z": 0.95},
         ),
         description=description,
         weight=1.7,
