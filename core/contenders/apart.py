@@ -24,10 +24,8 @@ _IMPORT_ROOT = Path(__file__).parents[__name__.count(".")]
 
 def run_apart(standings: Standings, rules: Rules, check: Callable[[], None] = lambda: None) -> None:
     """Fills in the standings as the race goes. `check` is called often, and cancels the race by raising."""
-    start = f"import sys; sys.path.insert(0, sys.argv[1]); from {__name__} import serve; serve()"
-    command = [sys.executable, "-P", "-c", start, str(_IMPORT_ROOT)]
     refusals: list[Message] = []
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+    with _launch() as process:
         reader = threading.Thread(target=_listen, args=(process.stdout, standings, refusals), daemon=True)
         reader.start()
         try:
@@ -44,6 +42,15 @@ def run_apart(standings: Standings, rules: Rules, check: Callable[[], None] = la
         raise InputError(refusals[0].template, **refusals[0].values)
     if not standings.is_complete:
         raise InputError("The race broke off, most likely for lack of memory. Choose fewer points.")
+
+
+def _launch() -> subprocess.Popen[bytes]:
+    start = f"import sys; sys.path.insert(0, sys.argv[1]); from {__name__} import serve; serve()"
+    command = [sys.executable, "-P", "-c", start, str(_IMPORT_ROOT)]
+    try:
+        return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    except OSError as error:
+        raise InputError("The server could not start a race: {reason}", reason=error.strerror) from error
 
 
 def _listen(stream: IO[bytes], standings: Standings, refusals: list[Message]) -> None:

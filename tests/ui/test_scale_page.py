@@ -118,3 +118,9 @@ def test_bars_are_logarithmic_and_mark_estimates():
 )
 def test_durations(seconds, text):
     assert duration(seconds) == text
+
+
+def test_a_race_that_cannot_start_gives_a_message(open_page, monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "absent"))
+    app = open_page("scale", {"scale.points": 1234})
+    assert "could not start" in app.error[0].value

@@ -66,8 +66,11 @@ def show_race(trial: Trial, running: Entry | None) -> Standings:
         entry.job.cancel()
         entry = None
 
+    # Outside the fragment, where a refusal would show as a traceback.
+    meanwhile = entry.standings if entry and entry.standings.finishes else warm_up(trial)
+
     def shown() -> Standings:
-        return entry.standings if entry and entry.standings.finishes else warm_up(trial)
+        return entry.standings if entry and entry.standings.finishes else meanwhile
 
     @st.fragment(run_every=LOOK_EVERY if running else None)
     def live() -> None:
@@ -127,8 +130,9 @@ def _findings(standings: Standings) -> None:
     if standings.trial.has_shortcut:
         st.markdown(
             tr(
-                "**The shortcut** is a better method, not a faster loop. A squared loss depends on the points "
-                "only through a few sums, so it reads them once, and a step then costs the same at any size."
+                "**The shortcut** is a better method, not a faster loop. A squared loss depends on the "
+                "points only through a few sums, so it reads them once, and a step then costs the same at "
+                "any size."
             )
         )
     results, notes = standings.results(standings.size), []
