@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test lint messages
 
 run: .venv/app-installed
 	$(BIN)/python launcher.py $(ARGS)
@@ -15,6 +15,15 @@ lint: .venv/tools-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# Brings the catalogues up to date with the source. New entries are left empty for a translator.
+messages: .venv/app-installed
+	$(BIN)/pybabel -q extract core ui pages -o .venv/messages.pot --no-default-keywords --add-location=file \
+		-k tr -k tr_markdown -k Message -k InputError --project "Descent Lab" --sort-by-file
+	for code in zh_TW zh_CN; do \
+		$(BIN)/pybabel -q update -i .venv/messages.pot -o ui/locales/$$code.po -l $$code \
+			--no-fuzzy-matching --ignore-obsolete --ignore-pot-creation-date --no-wrap || exit; \
+	done
 
 $(BIN)/python:
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Descent Lab needs Python 3.11 or newer.")'

@@ -6,7 +6,20 @@ import sys
 from pathlib import Path
 
 # Adapters of containers, virtual machines and VPNs, which the room cannot reach.
-VIRTUAL = ("docker", "br-", "bridge", "veth", "virbr", "virtualbox", "vbox", "vm", "tun", "utun", "tailscale", "wg")
+VIRTUAL = (
+    "docker",
+    "br-",
+    "bridge",
+    "veth",
+    "virbr",
+    "virtualbox",
+    "vbox",
+    "vm",
+    "tun",
+    "utun",
+    "tailscale",
+    "wg",
+)
 
 
 def main() -> None:
@@ -46,7 +59,9 @@ def lan_address() -> str:
         (name.lower().startswith(VIRTUAL), not entry.address.startswith("192.168."), entry.address, name)
         for name, entries in psutil.net_if_addrs().items()
         for entry in entries
-        if is_up.get(name) and entry.family == socket.AF_INET and not entry.address.startswith(("127.", "169.254."))
+        if is_up.get(name)
+        and entry.family == socket.AF_INET
+        and not entry.address.startswith(("127.", "169.254."))
     ]
     if not found:
         sys.exit("This machine is on no network, so there is no address to give the room.")

@@ -49,7 +49,7 @@ def level_curves(objective: Objective, axes: list[int], levels: Array, rays: int
     radii = np.sqrt(2 * levels / objective.factor)[:, None]
     if not objective.kind.squared:
         farthest = 4 * max(radii.max(), levels.max() * objective.n**0.5 / _straight_slope(objective))
-        tries = farthest * np.geomspace(1e-4, 1, 32)
+        tries = farthest * np.geomspace(3e-4, 1, 56)
         found = heights(objective, on_slice(objective, axes, centre + directions[:, None] * tries[:, None]))
         rising = np.maximum.accumulate(found, axis=1)
         radii = np.array([np.interp(np.sqrt(levels), np.sqrt(along), tries) for along in rising]).T

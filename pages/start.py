@@ -28,6 +28,12 @@ with words:
     )
     with st.container(gap=None, key="stops"):
         for number, (id, stop) in enumerate(STOPS.items(), start=1):
-            st.button(f"{number} · {tr(stop.title)}", key=f"stop-{id}", type="tertiary", on_click=guide.open_stop, args=(id,))
+            st.button(
+                f"{number} · {tr(stop.title)}",
+                key=f"stop-{id}",
+                type="tertiary",
+                on_click=guide.open_stop,
+                args=(id,),
+            )
 with picture:
     player.show(cover_scene(), "start")

@@ -30,7 +30,9 @@ def cover_scene() -> Scene:
     ]
     return Scene(
         [
-            Panel(view.title(), view.figure(), line, tr("The points, the best fit, and the model at this step.")),
+            Panel(
+                view.title(), view.figure(), line, tr("The points, the best fit, and the model at this step.")
+            ),
             replace(loss_map.panel(path), click=""),
         ],
         frames=len(points),

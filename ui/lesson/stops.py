@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from core import Message
-from ui.descent.examples import EXAMPLES
+from ui.descent.examples import EXAMPLES as DESCENTS
+from ui.optimizers.examples import EXAMPLES as RACES
 
 
 @dataclass(frozen=True)
@@ -50,17 +51,44 @@ STOPS = {
         Message("Stepping along the tangent"),
         "derivative",
         {"derivative.view": "steps"},
-        Message("We predict a fall by following the tangent for a time t, again and again. Do we stay on the curve?"),
         Message(
-            "The curve bends away from each tangent, so we drift. A smaller t drifts less but takes more "
-            "steps; this t will become the learning rate."
+            "We predict a fall by following the tangent for a time Δt, again and again. Do we stay on the curve?"
+        ),
+        Message(
+            "The curve bends away from each tangent, so we drift. A smaller Δt drifts less but takes more "
+            "steps; this step size will become the learning rate."
+        ),
+    ),
+    "partials": Stop(
+        Message("Two variables"),
+        "derivative",
+        {"derivative.view": "partial"},
+        Message(
+            "A surface has one slope along x and another along y. Drag the point: where does the arrow aim?"
+        ),
+        Message(
+            "Each partial derivative is the slope of one slice. Together they make the gradient, which points "
+            "straight uphill, square across the contours."
+        ),
+    ),
+    "saddle": Stop(
+        Message("The saddle"),
+        "optimizers",
+        RACES.by_id["no_minimum"].values
+        | {"optimizers.runners": [{"optimizer": "sgd", "learning_rate": 0.1}]},
+        Message("On that same surface, both slopes are 0 at (11/3, −20/3). Will walking downhill end there?"),
+        Message(
+            "That point is a saddle: lowest in one direction and highest in another, so the walk runs away. "
+            "A sum of squares has no saddles, which is why fitting a line is safe."
         ),
     ),
     "slope_of_loss": Stop(
         Message("The loss has a slope too"),
         "derivative",
         {"derivative.view": "loss"},
-        Message("This curve is the loss for each slope a of the line. To lower the loss, should a rise or fall?"),
+        Message(
+            "This curve is the loss for each slope a of the line. To lower the loss, should a rise or fall?"
+        ),
         Message(
             "The tangent runs downhill to the right, so a should rise. Moving against the derivative lowers "
             "the loss, wherever we stand."
@@ -69,8 +97,10 @@ STOPS = {
     "descent": Stop(
         Message("Gradient descent"),
         "descent",
-        EXAMPLES.by_id["by_hand"].values,
-        Message("Now a and b both step against their partial derivatives. Will the path head straight for the minimum?"),
+        DESCENTS.by_id["by_hand"].values,
+        Message(
+            "Now a and b both step against their partial derivatives. Will the path head straight for the minimum?"
+        ),
         Message(
             "It zigzags across the steep direction and creeps along the gentle one. Each step follows the "
             "slope where it stands, and that seldom points at the minimum."
@@ -79,8 +109,10 @@ STOPS = {
     "missing_two": Stop(
         Message("The missing 2"),
         "descent",
-        EXAMPLES.by_id["missing_two"].values,
-        Message("The same rate, but the loss loses its ½, so every step is twice as long. Do we arrive twice as soon?"),
+        DESCENTS.by_id["missing_two"].values,
+        Message(
+            "The same rate, but the loss loses its ½, so every step is twice as long. Do we arrive twice as soon?"
+        ),
         Message(
             "Each step now overshoots by more than the last, and the run diverges. A rate means nothing "
             "until you know which loss it belongs to."
@@ -89,7 +121,7 @@ STOPS = {
     "valley": Stop(
         Message("The narrow valley"),
         "descent",
-        EXAMPLES.by_id["valley"].values,
+        DESCENTS.by_id["valley"].values,
         Message("The same points, moved 10 to the right, and a safe rate. Are 300 steps enough?"),
         Message(
             "The line soon looks nearly right, yet b is still far from its best value. The steep walls limit "
@@ -99,7 +131,7 @@ STOPS = {
     "standardizing": Stop(
         Message("Standardising"),
         "descent",
-        EXAMPLES.by_id["valley"].values | {"descent.standardize": True, "descent.steps": 100},
+        DESCENTS.by_id["valley"].values | {"descent.standardize": True, "descent.steps": 100},
         Message("Now x is shifted and scaled to mean 0 and spread 1. What path will descent take?"),
         Message(
             "The valley has become a round bowl, where the gradient points straight away from the minimum. "
@@ -109,11 +141,23 @@ STOPS = {
     "batches": Stop(
         Message("Mini-batches"),
         "descent",
-        EXAMPLES.by_id["batches"].values,
+        DESCENTS.by_id["batches"].values,
         Message("Each step now looks at only 10 of the 1000 points. Can it still find the line?"),
         Message(
             "Each batch points roughly downhill, so the path wobbles but gets there. A step costs a hundredth "
             "of the work, which is what makes huge data practical."
+        ),
+    ),
+    "adam_loses": Stop(
+        Message("Does Adam always win?"),
+        "optimizers",
+        RACES.by_id["adam_loses"].values,
+        Message(
+            "SGD, Momentum and Adam race down a round bowl, each at its own best rate. Which arrives first?"
+        ),
+        Message(
+            "Plain descent wins, because on a round bowl the gradient already shows the way and memory only "
+            "overshoots. Momentum and Adam earn their keep in narrow valleys."
         ),
     ),
 }

@@ -19,7 +19,19 @@ from .payload import encode
 from .scene import Scene
 
 WEB = Path(__file__).parent / "web"
-_MODULES = ["values", "shapes", "follow", "pointer", "panel", "clock", "transport", "dials", "keys", "fit", "player"]
+_MODULES = [
+    "values",
+    "shapes",
+    "follow",
+    "pointer",
+    "panel",
+    "clock",
+    "transport",
+    "dials",
+    "keys",
+    "fit",
+    "player",
+]
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ class Mark:
     rewinds: bool = False
     # While the two dots of that mark are dragged, this line is the straight line through them.
     through: str = ""
-    # During a drag, these segments or squares reach from that dots mark to that line mark.
+    # During a drag, these segments or squares reach from that dots mark to the first visible of those lines.
     between: tuple[str, ...] = ()
 
 

@@ -90,7 +90,7 @@ def _data_panel(guess: Guess, fit: Fit, residuals: Array, shape: str, means: boo
     view = guess.view
     predicted = Varying(view.y - residuals)
     x = view.x if view.has_curve else view.y
-    between = ("points", "mine") if view.has_curve else ()
+    between = ("points", "mine", "best") if view.has_curve else ()
     marks = [segments(x, view.y, x, predicted, theme.RESIDUAL, id="residuals", between=between)]
     if shape == "squares":
         marks.insert(0, squares(x, view.y, predicted, theme.RESIDUAL, id="squares", between=between))
@@ -99,7 +99,9 @@ def _data_panel(guess: Guess, fit: Fit, residuals: Array, shape: str, means: boo
         return Panel(view.title(), view.figure(), marks, weight=2.6)
 
     mine = _blend(guess.predict(view.grid), fit.predict(view.grid))
+    mine[-1] = np.nan
     marks += [
+        line(view.grid, mine[0], replace(theme.YOURS, width=1.5, opacity=0.5), through="handles"),
         line(view.grid, Varying(mine), theme.YOURS, name=tr("my line"), id="mine", through="handles"),
         line(view.grid, _once_revealed(fit.predict(view.grid)), theme.BEST, name=tr("best fit"), id="best"),
         *(_mean_marks(view, fit) if means else []),
@@ -123,11 +125,15 @@ def _mean_marks(view: DataView, fit: Fit) -> list[Mark]:
     sums = line_sums(view.dataset.x, view.dataset.y)
     x, y = sums.mean_x, sums.mean_y
     (left, right), (bottom, top) = view.x_span, view.y_span
-    centre = tr("means ({x}, {y})", x=format_number(x), y=format_number(y))
+    across, up = (
+        tr("mean(x) = {value}", value=format_number(x)),
+        tr("mean(y) = {value}", value=format_number(y)),
+    )
     marks = [
-        segments([left, x], [y, bottom], [right, x], [y, top], theme.GUIDE),
-        dots(x, y, replace(theme.TANGENT, symbol="cross", size=18), id="means"),
-        label(x, y, centre, theme.TANGENT, offset=(-12, 16)),
+        segments([left, x], [y, bottom], [right, x], [y, top], replace(theme.GUIDE, width=2)),
+        dots(x, y, replace(theme.GUIDE, symbol="circle-open", size=16), id="means"),
+        label(x, top, across, theme.DATA, offset=(8, -12)),
+        label(left, y, up, theme.DATA, offset=(36, 12)),
     ]
     if fit.intercept and fit.degree == 1:
         b = _once_revealed(fit.coefficients[0], FRAMES - 1)

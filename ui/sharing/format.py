@@ -75,7 +75,9 @@ def from_code(code: str) -> Experiment:
     except (ValueError, zlib.error):
         text = b""
     if len(text) > MOST_UNPACKED_BYTES:
-        raise InputError("It unpacks to more than the limit of {limit} MB.", limit=MOST_UNPACKED_BYTES // 10**6)
+        raise InputError(
+            "It unpacks to more than the limit of {limit} MB.", limit=MOST_UNPACKED_BYTES // 10**6
+        )
     if not unpacker.eof:
         raise InputError("It is damaged or cut short. Ask for it again, and copy all of it.")
     return from_json(text)

@@ -36,7 +36,13 @@ def _share(frame: int) -> None:
         if state.uses_own_data() and not with_data:
             st.caption(tr("Your data stays out, so others will see the built-in data."))
     page = navigation.current_page()
-    choices = (page, frame, with_data, dict(st.session_state.get("settings", {})), st.session_state.get("own-file"))
+    choices = (
+        page,
+        frame,
+        with_data,
+        dict(st.session_state.get("settings", {})),
+        st.session_state.get("own-file"),
+    )
     experiment = remember("shared", choices, lambda: state.capture(page, frame, with_data))
     code = format.to_code(experiment)
     # Community Cloud shows the app in a frame under /~/+/, and visitors come by the address outside it.
@@ -61,8 +67,16 @@ def _share(frame: int) -> None:
                 )
         with st.container(horizontal=True):
             name = f"descent-lab-{page}.json"
-            st.download_button(tr("Save as a file"), lambda: format.to_json(experiment), name, "application/json", on_click="ignore")
-    st.file_uploader(tr("Open a saved experiment"), key="saved-experiment", on_change=controls.guarded(_open_file))
+            st.download_button(
+                tr("Save as a file"),
+                lambda: format.to_json(experiment),
+                name,
+                "application/json",
+                on_click="ignore",
+            )
+    st.file_uploader(
+        tr("Open a saved experiment"), key="saved-experiment", on_change=controls.guarded(_open_file)
+    )
 
 
 def is_local(url: str) -> bool:

@@ -75,5 +75,7 @@ def restore(experiment: Experiment) -> Message | None:
     cue(experiment.frame)
     if own.SOURCE.get() == "own" and not uses_own_data():
         own.SOURCE.reset()
-        return Message("This experiment used an uploaded table that was not stored with it. Upload it again to go on.")
+        return Message(
+            "This experiment used an uploaded table that was not stored with it. Upload it again to go on."
+        )
     return None

@@ -24,7 +24,9 @@ def dress_window() -> None:
         "run": st.session_state["runs"],
     }
     st.html(_style())
-    st.components.v2.component("descent_lab_window", js=_read("window.js"), isolate_styles=False)(key="window", data=data)
+    st.components.v2.component("descent_lab_window", js=_read("window.js"), isolate_styles=False)(
+        key="window", data=data
+    )
 
 
 @cache

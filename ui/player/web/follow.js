@@ -11,7 +11,8 @@ export function followDrag(marks, channels, drag) {
   });
   marks.forEach((mark, i) => {
     if (!mark.between) return;
-    const [points, curve] = mark.between.map(byId);
+    const [points, ...curves] = mark.between.map(byId);
+    const curve = curves.find(({ y }) => Number.isFinite(y[0]));
     channels[i] = { x: points.x, y: points.y, y_end: points.x.map((x) => heightOn(curve, x)) };
   });
 }

@@ -63,14 +63,20 @@ const OUTLINES = {
     const last = Math.min(upto?.[0] ?? Infinity, x.length - 1);
     let outline = "";
     let pen = "";
+    let [px, py] = [view.x(x[0]), view.y(y[0])];
     for (let i = 0; i < last; i++) {
-      const ends = [view.x(x[i]), view.y(y[i]), view.x(x[i + 1]), view.y(y[i + 1])];
-      const part = visiblePart(...ends, view, Math.min(1, last - i));
-      if (!part) continue;
-      const [from, to] = [pair(part[0], part[1]), pair(part[2], part[3])];
-      if (from !== pen) outline += `M${from}L${to}`;
-      else if (to !== pen) outline += `L${to}`;
-      pen = to;
+      const nextX = view.x(x[i + 1]);
+      const nextY = view.y(y[i + 1]);
+      // Most steps of a long run move less than a pixel. They are drawn together, once they add up to one.
+      if (i + 2 < last && Math.abs(nextX - px) < 1 && Math.abs(nextY - py) < 1) continue;
+      const isPlain = pen && i + 1 <= last && isNear(px, py, view) && isNear(nextX, nextY, view);
+      const part = isPlain ? null : visiblePart(px, py, nextX, nextY, view, Math.min(1, last - i));
+      const from = part && pair(part[0], part[1]);
+      if (part && from !== pen) outline += `M${from}`;
+      pen = isPlain ? pair(nextX, nextY) : part ? pair(part[2], part[3]) : "";
+      if (pen) outline += `L${pen}`;
+      px = nextX;
+      py = nextY;
     }
     return outline;
   },

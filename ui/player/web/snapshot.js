@@ -62,21 +62,27 @@ function isDisplayed(element) {
 
 // The transport and the sliders are left out, but not what they say.
 function footerOf(root) {
-  const dials = [...root.querySelectorAll(".dl-dials label")].map((dial) => `${dial.firstChild.textContent}: ${dial.lastChild.textContent}`);
+  const dials = [...root.querySelectorAll(".dl-dials label")].map((dial) => `${dial.firstChild.textContent} = ${dial.lastChild.textContent}`);
   return [root.querySelector(".dl-counter").textContent, ...dials].filter(Boolean).join("  ·  ");
 }
 
 async function figureOf(plot) {
   const { x, y, width, height } = plot.getBoundingClientRect();
-  const text = await window.Plotly.toImage(plot, { format: "svg", width, height, imageDataOnly: true });
   const figure = svgElement("g", { transform: `translate(${x} ${y})` });
-  figure.append(...new DOMParser().parseFromString(text, "image/svg+xml").documentElement.children);
+  if (plot.querySelector("canvas")) {
+    const text = await window.Plotly.toImage(plot, { format: "svg", width, height, imageDataOnly: true });
+    figure.append(...new DOMParser().parseFromString(text, "image/svg+xml").documentElement.children);
+  } else {
+    // Drawing it again could give other margins, and the marks would miss their places.
+    for (const layer of plot.querySelectorAll(".main-svg")) figure.append(...layer.cloneNode(true).children);
+    for (const tool of figure.querySelectorAll(".draglayer, .hoverlayer, .zoomlayer")) tool.remove();
+  }
   return figure;
 }
 
 function marksOf(layer) {
   const { x, y, width, height } = layer.getBoundingClientRect();
-  const frame = svgElement("svg", { x, y, width, height, class: "marks" });
+  const frame = svgElement("svg", { x, y, width, height });
   frame.append(...layer.cloneNode(true).children);
   return frame;
 }

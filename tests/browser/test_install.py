@@ -1,0 +1,88 @@
+"""The installed command, run outside the checkout. The dependencies come from this environment."""
+
+import argparse
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+import zipfile
+from pathlib import Path
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+import launcher
+from benchmarks.browser import ROOT, player, serve
+
+
+def run(*command, cwd):
+    return subprocess.run(command, cwd=cwd, check=True, capture_output=True, text=True).stdout
+
+
+@pytest.fixture(params=["wheel", "git"])
+def installed(request, tmp_path):
+    source, scripts = (
+        tmp_path / "source",
+        tmp_path / "env" / ("Scripts" if sys.platform == "win32" else "bin"),
+    )
+    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".git", ".venv", ".*_cache", "__pycache__"))
+    pip = [sys.executable, "-m", "pip"]
+    if request.param == "wheel":
+        run(*pip, "wheel", "--no-deps", "--no-build-isolation", ".", cwd=source)
+        (target,) = source.glob("*.whl")
+        tops = {name.partition("/")[0] for name in zipfile.ZipFile(target).namelist()}
+        assert {top for top in tops if not top.endswith(".dist-info")} == {"descent_lab"}
+    else:
+        run("git", "init", "-q", cwd=source)
+        run("git", "add", ".", cwd=source)
+        run(
+            "git",
+            "-c",
+            "user.name=test",
+            "-c",
+            "user.email=test@example.com",
+            "commit",
+            "-qm",
+            "Test",
+            cwd=source,
+        )
+        target = f"git+{source.as_uri()}"
+    venv.create(tmp_path / "env")
+    python = shutil.which("python", path=scripts)
+    packages = run(
+        python, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))", cwd=tmp_path
+    ).strip()
+    Path(packages, "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    options = ["--no-deps", "--no-build-isolation", "--ignore-installed"]
+    run(python, "-m", "pip", "install", *options, target, cwd=tmp_path)
+    source.rename(tmp_path / "gone")
+    return scripts
+
+
+def test_the_command_and_the_library_work_from_any_folder(installed, visit, tmp_path):
+    script = "import descent_lab.core as c; print(c.least_squares([1, 2], [3, 5]).coefficients, c.__file__)"
+    printed = run(shutil.which("python", path=installed), "-c", script, cwd=tmp_path)
+    assert printed.startswith(f"[1. 2.] {tmp_path / 'env'}")
+    with serve([shutil.which("descent-lab", path=installed)]) as server:
+        # The visit fails on any request to another host, as usage statistics would be.
+        page = visit(f"{server.url}/descent", locale="zh-CN", color_scheme="dark")
+        expect(player(page).get_by_role("button", name="播放")).to_be_visible()
+        expect(page.get_by_test_id("stApp")).to_have_css("background-color", "rgb(17, 21, 28)")
+        sockets = psutil.Process(server.process.pid).net_connections()
+        assert {socket.laddr.ip for socket in sockets if socket.status == "LISTEN"} == {"127.0.0.1"}
+        page.goto("about:blank")
+
+
+def test_lan_serves_every_interface_and_shows_the_rooms_address(monkeypatch):
+    def entry(address):
+        return [argparse.Namespace(family=launcher.socket.AF_INET, address=address)]
+
+    adapters = {"lo": entry("127.0.0.1"), "docker0": entry("192.0.2.1"), "wlan0": entry("198.51.100.7")}
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: adapters)
+    monkeypatch.setattr(
+        psutil, "net_if_stats", lambda: dict.fromkeys(adapters, argparse.Namespace(isup=True))
+    )
+    arguments = launcher.streamlit_arguments(argparse.Namespace(lan=True, port=None, no_browser=False))
+    assert arguments[2:] == ["--server.address=0.0.0.0", "--browser.serverAddress=198.51.100.7"]

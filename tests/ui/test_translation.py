@@ -1,0 +1,86 @@
+import re
+from collections import Counter
+from functools import cache
+from pathlib import Path
+
+import pytest
+from babel.messages.extract import extract_from_dir
+
+from core import Message
+from ui.navigation import PAGES
+from ui.translation import as_markdown, catalogue, language_of, tr, tr_markdown
+
+ROOT = Path(__file__).parents[2]
+CHINESE = ["zh-TW", "zh-CN"]
+
+
+@cache
+def templates():
+    keywords = dict.fromkeys(["tr", "tr_markdown", "Message", "InputError"])
+    return {
+        found[2]
+        for folder in ("core", "ui", "pages")
+        for found in extract_from_dir(ROOT / folder, keywords=keywords)
+    }
+
+
+def placeholders_and_tags(text):
+    return set(re.findall(r"\{[^{}]*\}", text)), Counter(re.findall(r"</?[a-z]+[^<>]*>", text))
+
+
+@pytest.mark.parametrize("code", CHINESE)
+def test_no_message_is_missing_or_left_over(code):
+    translated = {english for english, text in catalogue(code).items() if text}
+    assert sorted(templates() - translated) == []
+    assert sorted(translated - templates()) == []
+
+
+@pytest.mark.parametrize("code", CHINESE)
+def test_no_placeholder_or_tag_is_lost(code):
+    entries = catalogue(code).items()
+    assert [key for key, text in entries if placeholders_and_tags(key) != placeholders_and_tags(text)] == []
+
+
+@pytest.mark.parametrize(
+    ("code", "own", "foreign"),
+    [
+        ("zh-TW", ["導數", "損失函數", "迴歸"], ["导数", "损失", "回归", "回歸", "數據"]),
+        ("zh-CN", ["导数", "损失函数", "回归"], ["導數", "損失", "迴歸", "资料"]),
+    ],
+)
+def test_each_catalogue_uses_its_own_terms(code, own, foreign):
+    text = "".join(catalogue(code).values())
+    assert [term for term in own + foreign if term in text] == own
+
+
+@pytest.mark.parametrize(
+    ("locale", "code"),
+    [
+        ("zh-TW", "zh-TW"),
+        ("zh-HK", "zh-TW"),
+        ("zh-Hant", "zh-TW"),
+        ("zh", "zh-CN"),
+        ("zh-Hans-HK", "zh-CN"),
+        ("de", "en"),
+    ],
+)
+def test_the_default_follows_the_browser(locale, code):
+    assert language_of(locale) == code
+
+
+@pytest.mark.parametrize("code", CHINESE)
+@pytest.mark.parametrize("page", PAGES)
+def test_every_page_opens_in_chinese(open_page, page, code):
+    assert re.search("[一-鿿]", open_page(page, {"view.language": code}).subheader[0].value)
+
+
+@pytest.mark.parametrize("text", ["**a**", "$x$", "[a](b)", "<b>", ":red[x]", "www.example.com", "`"])
+def test_values_cannot_become_markdown(text):
+    fence, inside = re.fullmatch(r"(`+) (.*) \1", as_markdown(text)).groups()
+    assert inside == text
+    assert fence not in text
+    assert tr_markdown(Message("{cause}", cause=Message("{name}", name=text))) == as_markdown(text)
+
+
+def test_values_are_not_templates():
+    assert tr("{name}", name="{other.__class__}") == "{other.__class__}"
