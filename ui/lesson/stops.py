@@ -33,7 +33,8 @@ STOPS = {
         {"data.source": "a_shifted", "residuals.means": True, "residuals.shape": "segments"},
         Message("The best line is y = ax + b. Will b, its height at x = 0, equal the mean of y?"),
         Message(
-            "The best line passes through the means, but b is its height at x = 0. So b = mean(y) − a·mean(x), "
+            "The best line passes through the means, but b is its height at x = 0. "
+            "So b = mean(y) − a·mean(x), "
             "which is mean(y) only when x has mean 0 or the line is flat."
         ),
     ),
@@ -52,7 +53,8 @@ STOPS = {
         "derivative",
         {"derivative.view": "steps"},
         Message(
-            "We predict a fall by following the tangent for a time Δt, again and again. Do we stay on the curve?"
+            "We predict a fall by following the tangent for a time Δt, again and again. "
+            "Do we stay on the curve?"
         ),
         Message(
             "The curve bends away from each tangent, so we drift. A smaller Δt drifts less but takes more "
@@ -67,7 +69,8 @@ STOPS = {
             "A surface has one slope along x and another along y. Drag the point: where does the arrow aim?"
         ),
         Message(
-            "Each partial derivative is the slope of one slice. Together they make the gradient, which points "
+            "Each partial derivative is the slope of one slice. "
+            "Together they make the gradient, which points "
             "straight uphill, square across the contours."
         ),
     ),
@@ -99,7 +102,8 @@ STOPS = {
         "descent",
         DESCENTS.by_id["by_hand"].values,
         Message(
-            "Now a and b both step against their partial derivatives. Will the path head straight for the minimum?"
+            "Now a and b both step against their partial derivatives. "
+            "Will the path head straight for the minimum?"
         ),
         Message(
             "It zigzags across the steep direction and creeps along the gentle one. Each step follows the "
@@ -111,7 +115,8 @@ STOPS = {
         "descent",
         DESCENTS.by_id["missing_two"].values,
         Message(
-            "The same rate, but the loss loses its ½, so every step is twice as long. Do we arrive twice as soon?"
+            "The same rate, but the loss loses its ½, so every step is twice as long. "
+            "Do we arrive twice as soon?"
         ),
         Message(
             "Each step now overshoots by more than the last, and the run diverges. A rate means nothing "
@@ -144,7 +149,8 @@ STOPS = {
         DESCENTS.by_id["batches"].values,
         Message("Each step now looks at only 10 of the 1000 points. Can it still find the line?"),
         Message(
-            "Each batch points roughly downhill, so the path wobbles but gets there. A step costs a hundredth "
+            "Each batch points roughly downhill, so the path wobbles but gets there. "
+            "A step costs a hundredth "
             "of the work, which is what makes huge data practical."
         ),
     ),

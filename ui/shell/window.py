@@ -20,7 +20,7 @@ def dress_window() -> None:
         "query": current_query(),
         "language": language(),
         "plotly": plotly_address(),
-        # Streamlit clears the address whenever a page is chosen, even the same one, so it is set on every run.
+        # Choosing a page, even the same one, clears the address, so it is set on every run.
         "run": st.session_state["runs"],
     }
     st.html(_style())
