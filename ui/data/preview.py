@@ -39,7 +39,7 @@ def preview(attempt: Attempt, first: int, chosen_only: bool = False) -> str:
         )
 
     def tagged(tag: str, column: int, text: str) -> str:
-        role = f"<i>{roles[column]}</i>" if tag == "th" and column in roles else ""
+        role = f"<i>{roles[column]}</i>" if tag == "th" and roles.get(column, text) != text else ""
         return f'<{tag} class="dl-{"chosen" if column in roles else "other"}">{role}{escape(text)}</{tag}>'
 
     head = "".join(tagged("th", column, short_name(table.names[column], 60)) for column in columns)
