@@ -110,6 +110,7 @@ def test_a_diverging_runner_is_marked_and_changes_nothing_else(race, scenes):
     assert board(wild)["SGD 2"] == board(calm)["SGD 2"]
     assert [panel["figure"] for panel in wild["panels"]] == [panel["figure"] for panel in calm["panels"]]
     np.testing.assert_array_equal(channel(wild, "path1", "x"), channel(calm, "path1", "x"))
+    assert np.isfinite(channel(wild, "path0", "x")).sum() < 10, "its path ends where it leaves the map"
     assert np.isfinite(channel(wild, "out0", "x")[[0, -1]]).tolist() == [False, True]
 
 

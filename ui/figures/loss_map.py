@@ -104,9 +104,9 @@ class LossMap(SurfaceMap):
         levels = self.top * steps ** (2 if self.objective.kind.squared else 1.2)
         outline = Style(theme.LOSS_LINE, width=1)
         traces: list[Trace] = [
-            line_trace(*curve.T, outline, fill="toself", fillcolor=theme.LOSS_FILL)
+            line_trace(curve[:, 0], curve[:, 1], outline, fill="toself", fillcolor=theme.LOSS_FILL)
             for curve in contours.level_curves(self.objective, self.axes, levels)
         ]
-        traces.append(dots_trace(*self.lowest, theme.BEST, tr("minimum")))
+        traces.append(dots_trace(self.lowest[0], self.lowest[1], theme.BEST, tr("minimum")))
         across, up = (flat | {"showgrid": False} for flat in self._axes())
         return figure(traces, across, up | {"scaleanchor": "x"} if self.equal_scales else up)

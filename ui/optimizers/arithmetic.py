@@ -36,7 +36,10 @@ def rule_in_numbers(run: Run, rows: Steps, axes: Sequence[int], names: Sequence[
     updates = [column.update(names[column.index]) for column in columns]
     lines.append(row(tr("parameter"), html("θ ← θ + Δ"), updates))
     return html(
-        '<table class="dl-rule" data-rows="{rows}">{lines}</table>', rows=len(lines), lines=join(lines)
+        '<table class="dl-rule" data-rows="{rows}" style="--columns:{columns}">{lines}</table>',
+        columns=len(axes),
+        rows=len(lines),
+        lines=join(lines),
     )
 
 
@@ -69,7 +72,8 @@ class _Column:
             return np.append(first, run.terms[name][:, self.index])[self.rows]
         if slot == "rate":
             return run.rates[self.rows]
-        return {"g": run.gradients, "theta": run.points, **run.terms}[slot][self.rows, self.index]
+        recorded: dict[str, Array] = {"g": run.gradients, "theta": run.points, **run.terms}
+        return np.asarray(recorded[slot][self.rows, self.index])
 
     def texts(self, slot: str) -> Varying:
         if slot not in self._texts:

@@ -72,7 +72,8 @@ def main_controls() -> None:
 def formula_control() -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="typed-landscape"):
         st.markdown("f(x, y) =", width="content")
-        controls.text(FORMULA, "f(x, y)", label_visibility="collapsed", width=420)
+        binding = controls.bound(FORMULA.id, FORMULA.get(), FORMULA.set, in_view=True)
+        st.text_input("f(x, y)", label_visibility="collapsed", width=420, **binding)
         st.markdown(f"${typed_function().latex}$")
 
 

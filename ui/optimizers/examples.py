@@ -23,7 +23,7 @@ _BY_ID = {
     "unfair": Example(
         Message("An unfair race"),
         Message("Adam moves each parameter by about the rate, so this rate starves it. Give each its best."),
-        _on_data("a", "same", shared_rate=0.02),
+        _on_data("a", "same", shared_rate=0.012),
     ),
     "three_rates": Example(
         Message("SGD at three rates"),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core import Objective, Run, Status
 from ui import theme
@@ -50,7 +51,7 @@ class Lane:
         upto[0] = len(self.path) - 1
         return replace(self.thread, opacity=0.45 * self.style.opacity), Varying(upto)
 
-    def cross(self, in_view: Array, x: Array, y: Array) -> list[Mark]:
+    def cross(self, in_view: NDArray[np.bool_], x: Array, y: Array) -> list[Mark]:
         """Marks the last place in view of a runner that diverges, from the moment that it has left."""
         if self.run.status is not Status.DIVERGED or not in_view.any():
             return []
@@ -84,8 +85,7 @@ def map_panel(lanes: Sequence[Lane], surface_map: SurfaceMap, weight: float) -> 
         points = lane.run.points[lane.path]
         in_view = surface_map.contains(points)
         if lane.run.status is Status.DIVERGED:
-            # Its ever wider swings would paint over the other paths.
-            points[np.flatnonzero(in_view).max(initial=0) + 2 :] = np.nan
+            points = _until_gone(points, surface_map)
         lines.append(surface_map.trail(points, lane.thread, upto=lane.upto, id=f"path{lane.index}"))
         heads.append(surface_map.walker(lane.run.points[lane.rows], lane.style, id=f"walker{lane.index}"))
         if surface_map.solid:
@@ -94,9 +94,17 @@ def map_panel(lanes: Sequence[Lane], surface_map: SurfaceMap, weight: float) -> 
         lines.append(surface_map.trail(points, faint, upto=whole, jumps=True))
         heads += lane.cross(in_view, *surface_map.place(points))
         if lane.previews:
-            lines.append(surface_map.trail(lane.previews.points, lane.thread, RATE, preview=True))
+            ahead = _until_gone(lane.previews.points, surface_map)
+            lines.append(surface_map.trail(ahead, lane.thread, RATE, preview=True))
             heads.append(surface_map.walker(lane.previews.points[:, -1], lane.style, RATE, preview=True))
     return surface_map.panel([*lines, *heads], weight)
+
+
+def _until_gone(paths: Array, surface_map: SurfaceMap) -> Array:
+    """Paths that end with the step that leaves the map for good. Ever wider swings would paint it over."""
+    returns = np.flip(np.logical_or.accumulate(np.flip(surface_map.contains(paths), -1), axis=-1), -1)
+    drawn = np.concatenate([returns[..., :1], returns[..., :-1]], axis=-1)
+    return np.where(drawn[..., None], paths, np.nan)
 
 
 def distance_panel(race: Race, lanes: Sequence[Lane]) -> Panel:
@@ -105,7 +113,8 @@ def distance_panel(race: Race, lanes: Sequence[Lane]) -> Panel:
     across = span([0, race.plan.steps], pad=0.03)
     if surface.has_minimum:
         title, floor = tr("Loss above the minimum"), race.tolerance / 1000
-        top = 20 * max(float(first.excess[0]), 10 * race.tolerance)
+        # A power of ten, so that most new starts leave the figure as it is.
+        top = 10 ** np.ceil(np.log10(5 * max(first.excess[0], 10 * race.tolerance)))
         up = axis("", (floor / 3, top), log=True)
         bottom, top = 0.0, top / 2
         guides = [line_trace(across, [race.tolerance] * 2, replace(theme.BEST, width=1.5), tr("tolerance"))]

@@ -98,7 +98,7 @@ def _is_lowest(run: Run) -> bool:
 
 def _notes(race: Race) -> list[Html]:
     """Why runners did not converge, as far as there is room."""
-    runners = defaultdict(list)
+    runners: dict[str, list[Html]] = defaultdict(list)
     for index in race.standings()[::-1]:
         if not _is_lowest(race.runs[index]):
             runners[tr(race.runs[index].message)].insert(0, runner_key(index))

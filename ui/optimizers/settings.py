@@ -50,8 +50,11 @@ FORMULA = Text("optimizers.formula", "x^2/4 + y^2 + 2 sin(x) cos(y)", 2000)
 # A typed landscape's x from, x to, y from and y to.
 WINDOW: Setting[list[float]] = Setting("optimizers.window", [-5.0, 5.0, -5.0, 5.0], _is_window)
 
+# Settings that suit one surface only.
+_SURFACE = (*FIT, LANDSCAPE.id, FORMULA.id)
+
 TRAINING = Training("optimizers", steps=300)
-TRAINING.start.resets_with(*FIT, LANDSCAPE.id)
+TRAINING.start.resets_with(*_SURFACE, WINDOW.id)
 
 RUNNERS: Setting[list[Entry]] = Setting(
     "optimizers.runners", [{"optimizer": id} for id in ("sgd", "momentum", "adam")], _is_field
@@ -59,10 +62,10 @@ RUNNERS: Setting[list[Entry]] = Setting(
 FAIRNESS = Choice("optimizers.fairness", "best", ["same", "best", "own"])
 # None stands for a rate that is safe for all the runners.
 SHARED_RATE = OptionalNumber("optimizers.shared_rate", *LIMITS["learning_rate"])
-SHARED_RATE.resets_with(*FIT, LANDSCAPE.id, TRAINING.loss.id, TRAINING.standardize.id)
+SHARED_RATE.resets_with(*_SURFACE, TRAINING.loss.id, TRAINING.standardize.id)
 # None stands for the tolerance by which a run counts as converged.
 TOLERANCE = OptionalNumber("optimizers.tolerance", 1e-100, 1e100)
-TOLERANCE.resets_with(*FIT, LANDSCAPE.id, TRAINING.loss.id)
+TOLERANCE.resets_with(*_SURFACE, TRAINING.loss.id)
 
 # The index of the runner whose steps are explained.
 EXPLAINED: Setting[int | None] = Setting(
