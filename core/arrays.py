@@ -49,9 +49,11 @@ def choose(options: Mapping[str, T], name: str) -> T:
 def as_numbers(values: object, name: str) -> Array:
     """Convert to float64, without a copy where the values already are."""
     try:
-        if np.ma.is_masked(values) or np.iscomplexobj(values):  # type: ignore[arg-type]
+        array = np.asarray(values)
+        # NumPy would silently drop a mask, an imaginary part or the unit of a date.
+        if array.dtype.kind in "cmM" or np.ma.is_masked(values):
             raise TypeError
-        return np.asarray(values, dtype=np.float64)
+        return array.astype(np.float64, copy=False)
     except (TypeError, ValueError, OverflowError):
         raise InputError("{name} must hold only real numbers, in rows of equal length.", name=name) from None
 

@@ -113,7 +113,8 @@ def nadam(xp: Namespace, now: Moment, last: Terms, settings: Settings) -> Terms:
     m_hat = mu_next * m / (1 - mu_product * mu_next) + (1 - mu) * now.gradient / (1 - mu_product)
     v_hat = v / (1 - settings.beta_2**now.t)
     step = -now.rate * m_hat / (xp.sqrt(v_hat) + settings.epsilon)
-    return {"mu_product": mu_product, "m": m, "v": v, "m_hat": m_hat, "v_hat": v_hat, "step": step}
+    warm_up = {"mu": mu, "mu_next": mu_next, "mu_product": mu_product}
+    return {**warm_up, "m": m, "v": v, "m_hat": m_hat, "v_hat": v_hat, "step": step}
 
 
 def lion(xp: Namespace, now: Moment, last: Terms, settings: Settings) -> Terms:

@@ -32,8 +32,8 @@ class Coordinates:
             self.to_user, self.from_user = floats(to_user), floats(invert_triangle(to_user))
         self.root, self.target = floats(root), floats(solution.target)
         self.to_internal = floats(solution.inverse_root @ root)
-        if not np.abs(self.root).max() < 1e150:
-            raise InputError("The powers of x are too large to descend on as they are. Standardise x.")
+        if not 1e-150 < np.abs(self.root[:, free]).max() <= np.abs(self.root).max() < 1e150:
+            raise InputError("The powers of x are too large or too small to descend on. Standardise x.")
 
         # The least error that brings the held parameters to their values.
         target = solution.target
@@ -59,8 +59,9 @@ class Coordinates:
         if self.free.all():
             return floats(self._spread)
         columns = self._root[:, self.free]
-        root = cholesky(columns.T @ columns)
-        if not root.diagonal().all():
+        gram = columns.T @ columns
+        root = cholesky(gram)
+        if np.any(root.diagonal() ** 2 * 10**85 <= gram.diagonal()):
             raise InputError(
                 "The powers of x are too alike to hold one of their coefficients. Lower the degree."
             )

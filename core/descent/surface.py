@@ -106,10 +106,15 @@ class Surface(ABC):
 
 
 def adaptive_rate(runner: Runner, distance: float) -> float:
-    return round_down(_SHARE_OF_DISTANCE.get(runner.optimizer, 0.05) * distance)
+    rate = _SHARE_OF_DISTANCE.get(runner.optimizer, 0.05) * distance
+    # Weight decay takes rate × decay of each parameter per step, which has to stay a small part.
+    decay = runner.settings.weight_decay if runner.optimizer == "adamw" else 0
+    return round_down(min(rate, 0.1 / decay) if decay else rate)
 
 
 def round_down(rate: float) -> float:
     """Keep two digits, so that the rate on the screen is the rate in use."""
+    if not 1e-300 < rate < 1e300:
+        raise InputError("The numbers are too large or too small to choose a learning rate for.")
     power = math.floor(math.log10(rate)) - 1
     return float(f"{math.floor(rate / 10.0**power + 1e-9)}e{power}")

@@ -20,9 +20,9 @@ def judge_regression(objective: "Objective", run: Run) -> tuple[Status, Message]
     unstable = limit is not None and run.rates[max(run.updates - 1, 0)] > limit
     if not run.blew_up and excess[-1] <= objective.tolerance:
         return converged(run)
-    # Where the limit is known it decides; elsewhere the loss has to end far above where it began.
+    # Under a known limit a run always recovers. Otherwise it has diverged if it ends far above its start.
     far = excess[-1] > 100 * max(excess[0], objective.baseline) and excess[-1] > 1e-3 * excess.max()
-    if run.blew_up or (run.updates > 0 and (unstable if limit is not None else far)):
+    if run.blew_up or (run.updates > 0 and (unstable or (far and run.learning_rate > (limit or 0)))):
         return Status.DIVERGED, _why_diverged(objective, run, limit)
     gap = format_number(excess[-1], 3)
     if bounces(run):

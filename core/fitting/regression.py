@@ -60,7 +60,8 @@ class Regression:
         self.x = self.columns[:, 0] if count == 1 else self.columns
         self.n, self.size = len(self.y), self.model.size
         self.degree, self.intercept, self.backend = self.model.degree, self.model.intercept, backend
-        self.names = list(names or (["x"] if count == 1 else [f"x{j + 1}" for j in range(count)]))
+        numbered = ["x"] if count == 1 else [f"x{j + 1}" for j in range(count)]
+        self.names = numbered if names is None else list(names)
         if len(self.names) != count:
             raise InputError("Give one name for each of the {count} x columns.", count=count)
         engine = get_backend(backend)

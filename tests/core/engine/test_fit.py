@@ -98,6 +98,7 @@ def test_degree_fifteen(backend):
 )
 def test_the_float64_pass_matches_fractions(columns, degree, intercept, backend, monkeypatch):
     monkeypatch.setattr(solve, "_ALWAYS_EXACT", 0)
+    monkeypatch.setattr(solve, "_CHEAPLY_EXACT", 0)
     monkeypatch.setattr(solve, "exact_sums", None)
     random = np.random.default_rng(1)
     x = random.uniform(1, 5, (9001, columns))
