@@ -152,6 +152,11 @@ def test_the_textbook_stop_rule_ends_at_the_published_numbers(agrees):
     found = agrees(run, "numpy")
     assert len(found["path"]) == 99
     assert found["result"][0] == pytest.approx(3.179007542, abs=1e-9)
+    assert "rounding" not in found["__doc__"]
+
+
+def test_a_stop_rule_as_fine_as_rounding_is_flagged():
+    assert "may stop at another step" in write_script(line_run(plan=Plan(9, stop_change=0)), "numpy")
 
 
 def test_batches_stay_the_same_over_many_shuffles(agrees):

@@ -50,6 +50,9 @@ def caveats(run: Run, library_id: str) -> list[Message]:
     found = []
     if run.blew_up:
         found.append(Message("This run diverges, and the script stops where the app did."))
+    change = run.plan.stop_change
+    if change is not None and change <= 1e-12 * abs(run.losses[-1]) * run.surface.stop_scale():
+        found.append(Message("The stop rule is as fine as rounding, so the script may stop at another step."))
     if library_id == "keras" and run.runner.optimizer == "nadam":
         found.append(Message("Keras rounds one of Nadam's constants, so about six digits agree."))
     if run.runner.adaptive or getattr(run.surface, "loss", "") == "absolute":

@@ -76,6 +76,8 @@ async function figureOf(plot) {
     // Drawing it again could give other margins, and the marks would miss their places.
     for (const layer of plot.querySelectorAll(".main-svg")) figure.append(...layer.cloneNode(true).children);
     for (const tool of figure.querySelectorAll(".draglayer, .hoverlayer, .zoomlayer")) tool.remove();
+    // Plotly's lines would otherwise stay thin when the picture is enlarged.
+    for (const line of figure.querySelectorAll("path")) line.style.removeProperty("vector-effect");
   }
   return figure;
 }
