@@ -19,7 +19,7 @@ attempt, dataset = reading.at_hand(), data.current_data()
 with controls.bar():
     inputs.uploader("page")
     inputs.paste_menu()
-    if attempt:
+    if attempt and attempt.table:
         reading.sheet_control(attempt, 130)
         reading.column_controls(attempt)
     else:

@@ -28,7 +28,7 @@ class Grid:
     head: list[Row]  # the first rows, each as long as it was written
     columns: list[Cells]  # every row, padded with empty cells
     separator: str | None = None  # None for a workbook
-    # A long file that goes on in nothing but plain numbers has those rows here, and not in `columns`.
+    # A long, regular file has the rows after its head here and not in `columns`, with plain numbers parsed.
     rest: list[Any] = field(default_factory=list)
 
     @property

@@ -106,7 +106,9 @@ def _find_table(grid: Grid, first_row: int | None, keep_totals: bool, answers: d
     numeric = value_columns(kinds) | ((kinds == VALUE).any(axis=0) & (kinds <= VALUE).all(axis=0))
     parts = header_parts(header, width)
     names = unique_names(parts)
-    sparse = ~(kinds > MARK).any(axis=0) & (len(body[0]) > len(kinds))  # its numbers may start further down
+    sparse = ~(kinds > MARK).any(axis=0) & (
+        len(body[0]) > len(kinds) or bool(grid.rest)
+    )  # its numbers may start further down
     if (numeric | sparse).sum() < 2:
         raise InputError(
             "Only one column holds numbers (“{name}”), and a fit needs two: x and y.",

@@ -75,11 +75,21 @@ def total_rows(columns: list[Cells], numeric: Mask) -> dict[int, str]:
     return dict(sorted(sure.items()))
 
 
+def may_be_irregular(column: Cells) -> bool:
+    """Whether a cell of this text column might label a total, or run over several lines."""
+    texts = [_bytes_of(chunk) for chunk in column.chunks]
+    return any(text.min() <= ord("\r") or _may_name_total(text) for text in texts)
+
+
+def _bytes_of(chunk: Cells) -> NDArray[np.uint8]:
+    return np.frombuffer(chunk.buffers()[2] or b"0", np.uint8)
+
+
 def _rows_matching(column: Cells, pattern: str, may_match: Callable[[NDArray[np.uint8]], bool]) -> Indices:
     """Most chunks can be ruled out by a glance at their bytes, far faster than cell by cell."""
     found, start = [np.zeros(0, np.intp)], 0
     for chunk in column.chunks:
-        if len(chunk) and may_match(np.frombuffer(chunk.buffers()[2] or b"0", np.uint8)):
+        if len(chunk) and may_match(_bytes_of(chunk)):
             found.append(start + np.flatnonzero(matches(chunk, pattern)))
         start += len(chunk)
     return np.concatenate(found)

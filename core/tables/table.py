@@ -71,8 +71,12 @@ class Table:
         """Columns are converted when first asked for, so a wide table costs no more than a narrow one."""
         index = self.index(column)
         if index not in self._columns:
-            rest = [chunk.to_numpy() for chunk in self._rest[index].chunks] if self._rest else []
-            self._columns[index] = self._reader(index, self._cells[index]).read(rest)
+            cells, numbers = self._cells[index], []
+            if self._rest and self._rest[index].type == pa.string():
+                cells = pa.chunked_array(cells.chunks + self._rest[index].chunks)
+            elif self._rest:
+                numbers = [chunk.to_numpy() for chunk in self._rest[index].chunks]
+            self._columns[index] = self._reader(index, cells).read(numbers)
             self._columns[index].values.flags.writeable = False
         return self._columns[index]
 

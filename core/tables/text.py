@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
+from typing import Any
 
 import charset_normalizer
 import numpy as np
@@ -15,9 +16,10 @@ import pyarrow.csv
 from ..messages import InputError
 from . import limits
 from .aligned import split_aligned, words
-from .cells import HEAD_ROWS, PLAIN_NUMBER, Grid, Row, gather, matches, strings, to_mask
+from .cells import HEAD_ROWS, PLAIN_NUMBER, Grid, Row, gather, matches, to_mask
 from .kinds import VALUE, kinds_by_row
 from .limits import MAX_COLUMNS, check_shape
+from .rows import may_be_irregular
 
 ENCODINGS = {
     "utf_8": "UTF-8",
@@ -106,30 +108,37 @@ def _find_separator(head: list[str]) -> str:
 
 def _read_body(data: bytes, encoding: str, top: Grid, skip: int) -> Grid | None:
     """Add the rows after the head, read by Arrow on every core. None unless they are all of one length."""
-    names = [str(index) for index in range(len(top.columns))]
-    sample = strings(cell for row in top.head[-100:] for cell in row)
-    looks_plain = top.separator == "," and matches(sample, PLAIN_NUMBER).all()
-    for kind in [pa.float64(), pa.string()] if looks_plain else [pa.string()]:
+
+    def parse(types: list[Any]) -> list[Any] | None:
+        named = {str(index): kind for index, kind in enumerate(types)}
+        quoted = pa.string() in types and b'"' in data
         try:
             body = pyarrow.csv.read_csv(
                 pa.py_buffer(data),
-                pyarrow.csv.ReadOptions(column_names=names, skip_rows=skip, encoding=encoding),
+                pyarrow.csv.ReadOptions(column_names=list(named), skip_rows=skip, encoding=encoding),
                 pyarrow.csv.ParseOptions(
-                    delimiter=top.separator,
-                    newlines_in_values=kind == pa.string() and b'"' in data,
-                    ignore_empty_lines=False,
+                    delimiter=top.separator, newlines_in_values=quoted, ignore_empty_lines=False
                 ),
-                pyarrow.csv.ConvertOptions(
-                    column_types=dict.fromkeys(names, kind), null_values=[], check_utf8=False
-                ),
+                pyarrow.csv.ConvertOptions(column_types=named, null_values=[], check_utf8=False),
             )
         except ValueError:
-            continue
-        check_shape(top.height + body.num_rows, len(names))
-        if kind == pa.float64():
-            return replace(top, rest=body.columns)
-        pairs = zip(top.columns, body.columns, strict=True)
-        return replace(top, columns=[pa.chunked_array(head.chunks + rest.chunks) for head, rest in pairs])
+            return None
+        check_shape(top.height + body.num_rows, len(types))
+        return list(body.columns)
+
+    # Between commas, what a program wrote as a number needs no second look, and can be parsed at once.
+    plain = [top.separator == "," and matches(column[-100:], PLAIN_NUMBER).all() for column in top.columns]
+    types = [pa.float64() if is_plain else pa.string() for is_plain in plain]
+    ends_blank = matches(
+        top.columns[-1][-100:], ""
+    ).all()  # then only the whole file tells if that is a column
+    if any(plain) and not ends_blank and (rest := parse(types)):
+        texts = [column for column in rest if column.type == pa.string()]
+        if not any(map(may_be_irregular, texts)):
+            return replace(top, rest=rest)
+    if rest := parse([pa.string()] * len(plain)):
+        pairs = zip(top.columns, rest, strict=True)
+        return replace(top, columns=[pa.chunked_array(head.chunks + body.chunks) for head, body in pairs])
     return None
 
 

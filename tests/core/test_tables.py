@@ -299,6 +299,18 @@ def test_a_long_file_of_plain_numbers_is_read_to_the_last_bit(late, title):
     assert list(reasons(points).values()) == ([] if late == "1e3" else [[2002 + title.count("\n")]])
 
 
+@pytest.mark.parametrize(("label", "left_out"), [("south", []), ("Subtotal", [[2002]])])
+def test_a_long_file_with_text_dates_and_a_late_column(label, left_out):
+    lines = [f"north,{np.datetime64(day, 'D')},{day},{day if day > 1500 else ''}" for day in range(3000)]
+    lines[2000] = lines[2000].replace("north", label)
+    table = read("area,day,y,late\n" + "\n".join(lines))
+    points = choose_points(table, "day", "y", time_unit="day")
+    assert_array_equal(points.x, points.y)
+    assert (len(points.y), list(reasons(points).values())) == (3000 - len(left_out), left_out)
+    assert table.numeric == [1, 2, 3]
+    assert table.column("late")[-1] == 2999
+
+
 def workbook(**sheets):
     book = openpyxl.Workbook()
     book.remove(book.active)
