@@ -75,12 +75,14 @@ class Visitor:
 
     def answer(self) -> dict[str, Any]:
         data: dict[str, Any] = json.loads(zlib.decompress(self.packed))
+        dial = json.loads(data["scene"])["dials"][0]
+        self.rates, self.rate = dial["positions"], dial["positions"][dial["start"]]
         return data
 
     async def change(self, dice: random.Random) -> None:
-        """A rate and a start that no one else has, another optimizer, or standardising."""
+        """Another rate, a start that no one else has, another optimizer, or standardising."""
         kind = dice.choice(["rate", "rate", "start", "optimizer", "standardize"])
-        rate = dice.uniform(1e-4, 3e-3)
+        rate = dice.choice(self.rates)
         if kind == "optimizer":
             self.set(kind, string_value=dice.choice(["SGD", "Momentum", "Adam"]))
         elif kind == "standardize":
@@ -88,12 +90,11 @@ class Visitor:
         else:
             place = {"x": dice.uniform(-2, 2), "y": dice.uniform(0, 5)}
             event = {"type": "dial", "x": rate} if kind == "rate" else {"type": "click", **place}
-            self.sent = {"id": str(rate), "events": [{"name": kind, **event}]}
+            self.sent = {"id": str(dice.random()), "events": [{"name": kind, **event}]}
             self.set("player", json_value=json.dumps({"batch": self.sent}))
         self.tally.changes.append(await self.rerun())
         answer = self.answer()
-        dial = json.loads(answer["scene"])["dials"][0]
-        is_own_rate = kind != "rate" or dial["positions"][dial["start"]] == rate
+        is_own_rate = kind != "rate" or self.rate == rate
         self.tally.foreign += not (is_own_rate and answer["answers"] == self.sent.get("id"))
 
     def set(self, name: str, **value: Any) -> None:

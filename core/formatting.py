@@ -25,6 +25,15 @@ def format_number(value: float, digits: int = 4) -> str:
     return "−" + text if value < 0 else text
 
 
+def format_numbers(values: Sequence[float], digits: int = 4) -> list[str]:
+    """format_number for thousands of values at once. Most need only Python's own format, in one call."""
+    texts = ((f"%.{digits}g " * len(values)) % tuple(values)).replace("-", "−").split()
+    return [
+        text if text[-1] <= "9" and "e" not in text and value else format_number(value, digits)
+        for value, text in zip(values, texts, strict=True)
+    ]
+
+
 def power_names(degree: int, intercept: bool = True, variable: str = "x") -> list[str]:
     """What each coefficient multiplies, in the engine's order: "" for the intercept, then x, x², …"""
     powers = [variable + (superscript(power) if power > 1 else "") for power in range(1, degree + 1)]

@@ -5,7 +5,6 @@ import streamlit as st
 from core import Message
 from ui import controls, data, exports, player, shell
 from ui.descent import controls as own
-from ui.descent.examples import EXAMPLES
 from ui.descent.experiment import current_experiment
 from ui.descent.scene import build_scene
 from ui.descent.settings import SOLID, TRAINING
@@ -34,7 +33,7 @@ if more.open:
         own.parameter_controls(experiment, loss_map)
 
 own.explanation(experiment)
-scene = build_scene(experiment, dataset, loss_map, story=f"{data.SOURCE.get()} {EXAMPLES.restarts()}")
+scene = build_scene(experiment, dataset, loss_map, story=data.SOURCE.get())
 player.show(scene, "descent", lambda event: own.handle(event, loss_map))
 show_working(experiment, dataset)
 exports.take_home(scene, "descent", HEADING, dataset, {"": experiment.run})

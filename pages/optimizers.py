@@ -6,7 +6,6 @@ from core import Message
 from ui import controls, data, exports, player, shell
 from ui.optimizers import controls as own
 from ui.optimizers import runners
-from ui.optimizers.examples import EXAMPLES
 from ui.optimizers.race import current_race
 from ui.optimizers.scene import build_scene, map_of
 from ui.optimizers.settings import LANDSCAPE
@@ -41,7 +40,7 @@ if more.open:
     with more:
         own.slice_control(surface_map)
 
-scene = build_scene(race, surface_map, story=f"{LANDSCAPE.get()} {data.SOURCE.get()} {EXAMPLES.restarts()}")
+scene = build_scene(race, surface_map, story=f"{LANDSCAPE.get()} {data.SOURCE.get()}")
 player.show(scene, "optimizers", lambda event: own.handle(event, surface_map))
 show_working(race)
 dataset = data.current_data() if LANDSCAPE.get() == "data" else None

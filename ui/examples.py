@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from core import Message
-from ui import controls, settings
+from ui import controls, player, settings
 from ui.settings import Setting
 from ui.translation import tr
 
@@ -35,9 +35,10 @@ class Examples:
 
     def current(self) -> str:
         """The id of the example that the present settings amount to, or ""."""
+        views = {view.id for view in self.views}
         for id in self.by_id:
-            chosen = [(settings.REGISTRY[name], value) for name, value in self.settings(id).items()]
-            if all(setting.get() == value for setting, value in chosen if setting not in self.views):
+            wanted = {name: value for name, value in self.settings(id).items() if name not in views}
+            if settings.current(wanted) == wanted:
                 return id
         return ""
 
@@ -54,11 +55,6 @@ class Examples:
             **controls.bound(f"{self.page}-example", self.current() or None, self._open),
         )
 
-    def restarts(self) -> int:
-        """Counts the choices after which the player should start from the first frame."""
-        count: int = st.session_state.get(f"{self.page} restarts", 0)
-        return count
-
     def _open(self, id: str | None) -> None:
         settings.apply(self.settings(id) if id else settings.defaults(self.page))
-        st.session_state[f"{self.page} restarts"] = self.restarts() + 1
+        player.cue(0)

@@ -110,6 +110,11 @@ def apply(values: Mapping[str, object]) -> None:
     _chosen().update(values)
 
 
+def current(ids: Iterable[str]) -> dict[str, object]:
+    chosen = _chosen()
+    return {id: chosen.get(id, REGISTRY[id].default) for id in ids}
+
+
 def defaults(*groups: str) -> dict[str, object]:
     """The default of every setting whose id starts with one of these groups, such as "descent"."""
     return {id: setting.default for id, setting in list(REGISTRY.items()) if id.partition(".")[0] in groups}

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import least_squares
-from core.formatting import format_number, format_polynomial
+from core.formatting import format_number, format_numbers, format_polynomial
 
 
 @pytest.mark.parametrize(
@@ -33,6 +33,11 @@ def test_a_number_reads_back_to_its_digits(value, digits):
         .translate(str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789"))
     )
     assert abs(float(text) - value) <= 0.5001 * 10 ** (1 - digits) * abs(value)
+
+
+@given(st.lists(st.floats() | st.floats(-1e5, 1e5)), st.integers(1, 12))
+def test_many_numbers_are_written_as_each_would_be(values, digits):
+    assert format_numbers(values, digits) == [format_number(value, digits) for value in values]
 
 
 @pytest.mark.parametrize(

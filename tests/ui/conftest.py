@@ -15,9 +15,10 @@ ROOT = Path(__file__).parents[2]
 def open_page():
     """Runs a page without a browser, with these settings. A traceback fails."""
 
-    def run(name, settings=None, query=None):
+    def run(name, settings=None, query=None, state=None):
         app = AppTest.from_file(str(ROOT / "streamlit_app.py"), default_timeout=120)
-        app.session_state["settings"] = dict(settings or {})
+        for key, value in {"settings": dict(settings or {}), **(state or {})}.items():
+            app.session_state[key] = value
         app.switch_page(f"pages/{name}.py")
         app.query_params.update(query or {})
         app.run()

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core import Message
-from core.formatting import format_number
+from core.formatting import format_numbers
 from ui import translation
 
 from .marks import Varying
@@ -60,7 +60,7 @@ def notice(
 def numbers(values: ArrayLike, digits: int = 4, by: tuple[str, ...] = ("frame",)) -> Varying:
     """A slot that shows the current one of these numbers."""
     array = np.asarray(values, dtype=float)
-    texts = [format_number(value, digits) for value in array.ravel().tolist()]
+    texts = format_numbers(array.ravel().tolist(), digits)
     return Varying(np.array(texts, dtype=object).reshape(array.shape), by)
 
 

@@ -39,7 +39,7 @@ def uses_own_data() -> bool:
 
 def capture(page: str, frame: int = 0, with_data: bool = False) -> Experiment:
     """Defaults are written out too, so that a later change of default cannot alter what was stored."""
-    values = {id: settings.REGISTRY[id].get() for id in page_defaults(page)}
+    values = settings.current(page_defaults(page))
     # How a file is read names its sheets and columns, and is of no use without the file.
     del values[own.READING.id]
     if not uses_own_data():
