@@ -242,10 +242,12 @@ def test_the_written_rule_gives_the_step_that_was_taken(optimizer, schedule, mon
     for frame in range(12):
         markup = "".join(part if isinstance(part, str) else part.values[frame] for part in table.parts)
         cells = re.findall(r'<td colspan="\d">(?:([^=]*) = )?<b>(.*?)</b>', markup)
-        sums = [(left.split(" ← ")[-1], result) for left, result in cells if left and "∂" not in left]
+        sums = [(left, result) for left, result in cells if left and "∂" not in left]
         assert len(sums) >= 4
         for left, result in sums:
-            assert evaluated(left) == pytest.approx(number(result), rel=2e-5, abs=2e-5 * ("." in left[:9]))
+            # The parameters themselves are shown to six digits.
+            precision = 2e-5 if "←" in left else 0
+            assert evaluated(left.split(" ← ")[-1]) == pytest.approx(number(result), rel=1e-8, abs=precision)
         shown = [number(result) for _, result in cells[-4:]]
         step = run.points[frame + 1] - run.points[frame]
         np.testing.assert_allclose(shown[:2], step[::-1], rtol=1e-8)

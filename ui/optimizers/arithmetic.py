@@ -52,8 +52,6 @@ def _in_symbols(line: Line) -> Html:
         name = slot.removeprefix("last_")
         return tr("rate") if name == "rate" else SYMBOLS.get(name, name)
 
-    if not line.formula:
-        return html("{term}", term=symbol(line.term))
     formula = html(line.formula, **{slot: symbol(slot) for slot in _slots(line.formula)})
     return html("{term} ← {formula}", term=symbol(line.term), formula=formula)
 

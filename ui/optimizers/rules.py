@@ -35,6 +35,8 @@ SYMBOLS = {
     "v_max": "V",
     "decay": "d",
     "direction": "d",
+    "mu": "μ",
+    "mu_next": "μ′",
     "mu_product": "P",
     "m_hat": "m̂",
     "v_hat": "v̂",
@@ -131,7 +133,12 @@ RULES = {
         Message("Nadam is Adam with Nesterov's look ahead, and a momentum that warms up."),
         (
             *_MEANS,
-            Line("m_hat", Message("m, one step ahead"), ""),
+            Line("mu_product", Message("warm-up"), "{last_mu_product}·{mu}"),
+            Line(
+                "m_hat",
+                Message("m, one step ahead"),
+                "{mu_next}·{m}/(1 − {mu_product}·{mu_next}) + (1 − {mu})·{g}/(1 − {mu_product})",
+            ),
             Line("v_hat", Message("v, corrected"), "{v} / (1 − {beta_2}<sup>{t}</sup>)"),
             _step("−{rate}·{m_hat} / (√{v_hat} + {epsilon})"),
         ),
