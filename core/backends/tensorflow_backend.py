@@ -16,6 +16,8 @@ from ..arrays import Array, Tensor, blocks
 from .interface import Differentiated, Slope, Tensors
 
 _SMALLEST_BLOCK = 256
+_LONG = 100_000
+_STRIPS = 64
 
 
 class TensorNumPy:
@@ -130,7 +132,20 @@ def _add_together(tensors: list[Tensor]) -> list[Tensor]:
     count = len(tensors)
     add = tf.function(lambda *both: [both[k] + both[k + count] for k in range(count)], autograph=False)
     reducer = add.get_concrete_function(*[tf.TensorSpec((), tf.float64)] * (2 * count))
-    return list(xla.variadic_reduce(tensors, [tf.zeros((), tf.float64)] * count, [1], reducer))
+
+    def along_last_axis(parts: list[Tensor]) -> list[Tensor]:
+        zeros = [tf.zeros((), tf.float64)] * count
+        return list(xla.variadic_reduce(parts, zeros, [len(parts[0].shape) - 1], reducer))
+
+    runs, length = tensors[0].shape
+    if length >= _LONG:
+        # XLA gives a row to one thread, so long rows are first summed in strips.
+        whole = length - length % _STRIPS
+        strips = along_last_axis([tf.reshape(tensor[:, :whole], (runs, _STRIPS, -1)) for tensor in tensors])
+        tensors = [
+            tf.concat([sums, tensor[:, whole:]], 1) for sums, tensor in zip(strips, tensors, strict=True)
+        ]
+    return along_last_axis(tensors)
 
 
 def _place(array: Any) -> Tensor:

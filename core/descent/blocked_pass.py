@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays import Array
 from ..backends.interface import Tensors
 from ..blocked import all_dots, combine, even_blocks, paired_dots
-from ..fitting.basis import Model
+from ..fitting.basis import LINE, Model
 from ..losses import Penalty
 
 SMALL = 8192
@@ -23,7 +23,7 @@ def total_charge(penalty: Penalty, pulls: Array, residuals: Array) -> Array:
 def blocked_pass(model: Model, penalty: Penalty, data: Tensors, points: Array, batch: Tensors) -> Tensors:
     x, y, centre, gain, delta, factor = data
     runs, size = len(points), model.size
-    one_line = runs == 1 and model == Model(columns=1, degree=1, intercept=True)
+    one_line = runs == 1 and model == LINE
     length = _BLOCK if one_line else 4 * SMALL if runs + size < 8 else SMALL
     buffer = np.empty((size + 2 * runs, min(length, len(y))))
     buffer[0] = 1

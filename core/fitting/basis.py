@@ -25,6 +25,9 @@ class Model(NamedTuple):
         return self.columns * self.degree + self.intercept
 
 
+LINE = Model(columns=1, degree=1, intercept=True)
+
+
 def basis_terms(model: Model, x: list[Tensor], centre: Tensor, gain: Tensor, reach: Tensor) -> list[Tensor]:
     """Every term but the constant. Only +, − and × are used, so the columns may be of any number type."""
     if model.degree <= 1:
@@ -55,8 +58,8 @@ class Basis:
     @classmethod
     def spanning(cls, model: Model, low: Array, high: Array) -> "Basis":
         half = np.where(high > low, (high - low) / 2, 1.0)
-        # A centre with few bits makes most of the subtractions exact.
-        unit = power_of_two_above(half) / 1024
+        # A centre with few bits makes most of the subtractions exact. Only powers need it to be accurate.
+        unit = power_of_two_above(half) / (1024 if model.degree > 1 else 4)
         centre = np.where(high > low, np.round((low + high) / 2 / unit) * unit, low)
         half = np.where(high > low, np.maximum(high - centre, centre - low), 1.0)
         gain = 1 / (half if model.degree > 1 else power_of_two_above(half))

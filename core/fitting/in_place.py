@@ -6,7 +6,9 @@ import numpy as np
 
 from ..arrays import Array
 from ..blocked import all_dots, combine, even_blocks, paired_dots
-from .basis import Basis
+from .basis import LINE, Basis
+
+_BLOCK = 65536
 
 
 def gram_in_place(basis: Basis, x: Array, y: Array, weights: Array) -> Array:
@@ -17,7 +19,9 @@ def gram_in_place(basis: Basis, x: Array, y: Array, weights: Array) -> Array:
     if model.degree == 1:
         gains[1:-1] = basis.gain if model.intercept else basis.reach
     filled = _blocks(basis, x, y, weights * gains[:-1])
-    if model.intercept and model.columns == 1 and model.degree:
+    if model == LINE:
+        gram = _line_gram(x, y, float(basis.centre[0]), weights * gains[:-1])
+    elif model.intercept and model.columns == 1 and model.degree:
         gram = _chebyshev_gram(filled, model.degree, len(y))
     else:
         gram = add_up([all_dots(rows, rows) for rows in filled])
@@ -29,10 +33,28 @@ def add_up(parts: list[Array]) -> Array:
     return np.asarray(np.stack(parts, axis=-1).sum(axis=-1))
 
 
+def _line_gram(x: Array, y: Array, centre: float, weights: Array) -> Array:
+    """A line needs only five sums. Where there is nothing to subtract, they read the data as it lies."""
+    buffer, parts = np.ones((3, min(_BLOCK, len(y)))), []
+    for block in even_blocks(len(y), _BLOCK):
+        ones, shifted, spare = buffer[:, None, : block.stop - block.start]
+        z, distance = x[block].T, y[None, block]
+        if centre:
+            z = np.subtract(z, centre, out=shifted)
+        if weights.any():
+            np.multiply(z, weights[1], out=spare)
+            spare += weights[0]
+            distance = np.subtract(distance, spare, out=spare)
+        pairs = (z, distance), (z, z), (distance, distance), (z, ones), (distance, ones)
+        parts.append(np.concatenate([paired_dots(*pair) for pair in pairs]))
+    zd, zz, dd, z_sum, d_sum = add_up(parts)
+    return np.array([[len(y), z_sum, d_sum], [z_sum, zz, zd], [d_sum, zd, dd]])
+
+
 def _blocks(basis: Basis, x: Array, y: Array, weights: Array) -> Iterator[Array]:
     model = basis.model
-    size = 65536 if len(weights) <= 4 else 32768 if model.columns == 1 else 2048
-    buffer = np.empty((len(weights) + 2, min(max(size, 8192), len(y))))
+    size = 2048 if model.columns > 1 else _BLOCK if model.degree <= 3 else _BLOCK // 2
+    buffer = np.empty((len(weights) + 2, min(size, len(y))))
     buffer[0] = 1
     for block in even_blocks(len(y), size):
         rows, spare = buffer[:-1, : block.stop - block.start], buffer[-1, : block.stop - block.start]
@@ -47,11 +69,7 @@ def _blocks(basis: Basis, x: Array, y: Array, weights: Array) -> Iterator[Array]
             for k in range(2 if model.intercept else 3, model.degree + 1):
                 np.multiply(twice_z, rows[k - 1], out=rows[k])
                 rows[k] -= rows[k - 2]
-        if len(weights) == 2:
-            np.multiply(rows[1], weights[1], out=rows[-1])
-            rows[-1] += weights[0]
-        else:
-            combine(weights[None], rows[:-1], out=rows[-1:])
+        combine(weights[None], rows[:-1], out=rows[-1:])
         np.subtract(y[block], rows[-1], out=rows[-1])
         yield rows
 

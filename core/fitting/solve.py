@@ -8,7 +8,8 @@ import numpy as np
 
 from ..arrays import EPSILON, Array, lazy
 from ..backends import Backend
-from .basis import Basis, Model
+from ..blocked import all_dots
+from .basis import LINE, Basis, Model
 from .checks import check_range, refuse_dependence
 from .precise import Precise, cholesky, floats, invert_triangle
 from .sums import exact_sums, quick_sums
@@ -94,7 +95,13 @@ def _solve_quickly(backend: Backend, model: Model, x: Array, y: Array) -> Soluti
     terms = basis.rows(sample_x)
     if not np.isfinite(terms).all():
         raise FloatingPointError
-    guess = np.linalg.lstsq(terms @ terms.T, terms @ sample_y)[0].astype(np.float64)
+    guess = np.linalg.lstsq(all_dots(terms, terms), terms @ sample_y)[0].astype(np.float64)
+    if (
+        model == LINE
+        and len(y) * model.size > _CHEAPLY_EXACT
+        and _nothing_cancels(basis, terms, sample_y, guess)
+    ):
+        guess = np.zeros(2)
     for _ in range(2):
         solution = Solution(basis, quick_sums(backend, basis, x, y, guess))
         if solution.first_dependent_term() is not None or solution.condition > 1e4:
@@ -105,13 +112,28 @@ def _solve_quickly(backend: Backend, model: Model, x: Array, y: Array) -> Soluti
     raise FloatingPointError
 
 
+def _nothing_cancels(basis: Basis, terms: Array, y: Array, guess: Array) -> bool:
+    """Whether the sample's residuals, intercept and slope are each a fair part of y, so no guess is
+    needed."""
+    to_user = np.array([[1, -basis.centre[0] * basis.gain[0]], [0, 1]])
+    sensitivity = np.linalg.norm(to_user @ np.linalg.pinv(terms.T), axis=1)
+    residual = np.linalg.norm(y - guess @ terms)
+    return bool(min(residual, *np.abs(to_user @ guess) / sensitivity) > 0.1 * np.linalg.norm(y))
+
+
 def _accurate(solution: Solution, guess: Array, n: int) -> bool:
     """Whether rounding leaves each coefficient 13 digits, or is a vanishing part of its standard error."""
     noise = float(solution.sse / n) ** 0.5
     correction = np.linalg.norm(floats(solution.root) @ (solution.internal - guess))
-    rounding = EPSILON * (
-        np.abs(guess).sum() + solution.condition * noise + solution.condition**2 * correction
-    )
+    # After a poor guess SSE is a difference of large sums, and loses digits of its own.
+    if correction**2 > 400 * float(solution.sse) + 1e-20 * float(solution.sum_of_squares):
+        return False
     significance = np.abs(floats(solution.user_spread @ solution.target)) / solution.sensitivity
-    share = 1e-14 if n * len(guess) <= _CHEAPLY_EXACT else 1e-12
-    return bool(np.all(rounding <= np.maximum(1e-13 * significance, share * noise)))
+    digits_kept = 1e-13 * float(significance.min())
+    vanishing, allowance = noise * np.array(
+        (1e-14, 1e-14) if n * len(guess) <= _CHEAPLY_EXACT else (1e-12, 1e-10)
+    )
+    from_sums = EPSILON * solution.condition * (noise + solution.condition * correction)
+    # Subtracting the guess rounds about as much as storing y did, so it is allowed more.
+    from_guess = EPSILON * np.abs(guess).sum()
+    return bool(from_sums <= max(digits_kept, vanishing) and from_guess <= max(digits_kept, allowance))

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Array, Namespace, Tensor
 from ..backends import Backend
+from ..blocked import all_dots
 from .basis import Basis, Model, basis_terms, power_of_two_above
 from .double import Double
 from .in_place import add_up, gram_in_place
@@ -73,7 +74,7 @@ def _exact_block(
         slices.append(xp.floor((high + low) * grid + 0.5) / grid)
         high = high - slices[-1]
     sliced = xp.concatenate([*slices, high + low]) * present
-    return xp.matmul(sliced, xp.transpose(sliced))
+    return all_dots(sliced, sliced) if xp is np else xp.matmul(sliced, xp.transpose(sliced))
 
 
 def _precise_total(pieces: Array) -> Precise:

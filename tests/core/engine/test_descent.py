@@ -188,7 +188,7 @@ def test_schedules(data_a, schedule, shares, backend):
     assert_allclose(np.diff(run.path, axis=0), (-run.rates[:, None] * run.gradients)[:-1], atol=1e-14)
 
 
-@pytest.mark.parametrize("n", [20, 20_001])
+@pytest.mark.parametrize("n", [20, 150_001])
 @pytest.mark.parametrize(("degree", "standardize"), [(1, False), (1, True), (3, True)])
 def test_a_pass_per_step_takes_the_same_steps_as_the_shortcut(n, degree, standardize, backend):
     random = np.random.default_rng(0)

@@ -106,6 +106,15 @@ def test_the_float64_pass_matches_fractions(columns, degree, intercept, backend,
     assert_exact(x, y, degree, intercept, backend, digits=12)
 
 
+@pytest.mark.parametrize("low", [-4, 0, 2000])
+@pytest.mark.parametrize(("intercept", "noise"), [(3, 1), (0, 1), (3, 1e-4)])
+def test_a_large_line_matches_fractions(low, intercept, noise, monkeypatch):
+    monkeypatch.setattr(solve, "_CHEAPLY_EXACT", 0)
+    random = np.random.default_rng(3)
+    z = random.uniform(0, 8, 30_001)
+    assert_exact(z + low, intercept + 0.5 * (z - 4) + noise * random.normal(size=len(z)), digits=12)
+
+
 def test_large_skewed_data_gets_the_exact_pass():
     random = np.random.default_rng(2)
     assert_exact(np.round(random.lognormal(0, 1.5, 9001), 3), random.normal(size=9001), degree=6)
