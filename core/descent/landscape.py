@@ -1,5 +1,6 @@
 """A function f(x, y) as a surface to descend on."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol, TypeAlias
@@ -137,7 +138,7 @@ class Landscape(Surface):
         curvatures = np.abs(np.linalg.eigvalsh(hessians)).max(axis=1)
         steepest = max(float(curvatures[0]), float(np.quantile(curvatures, 0.98)))
         # Nor should the first step cross more than a twelfth of the window.
-        steepness = float(np.linalg.norm(np.nan_to_num(self.gradient(first), posinf=0, neginf=0)))
+        steepness = math.hypot(*np.nan_to_num(self.gradient(first), posinf=0, neginf=0))
         return round_down((1 - 0.8 * runner.inertia) / (max(steepest, 12 * steepness / self.width) or 1.0))
 
     def slope(self, plan: Plan) -> tuple[Slope, Tensors]:

@@ -92,15 +92,17 @@ def bounces(run: Run) -> bool:
     rows = rows[len(rows) // 2 :]
     if len(rows) < 6:
         return False
-    early, late = (np.median(part) for part in np.array_split(run.excess[rows], 2))
-    middle = run.surface.excess(run.points[rows[0] :].mean(axis=0))
-    if middle < 0.8 * run.excess[rows].mean():
-        steady = not (run.runner.adaptive or run.batch_size or run.surface.needs_pass())
-        return bool(late > (0.999 if steady else 0.1) * early)
-    # A run may also settle into bouncing a little to one side of the minimum.
-    tail = run.points[rows[len(rows) // 2] :]
+    # A parameter that mostly moves one way is still on its way.
+    tail = run.points[rows[0] :]
     travelled = np.abs(np.diff(tail, axis=0)).sum(axis=0)
-    return bool(late > 0.98 * early and travelled.any() and np.all(np.ptp(tail, axis=0) <= 0.2 * travelled))
+    moving = travelled > 0.01 * travelled.max()
+    if not moving.any() or np.any(np.abs(tail[-1] - tail[0])[moving] > 0.5 * travelled[moving]):
+        return False
+    early, late = (np.median(part) for part in np.array_split(run.excess[rows], 2))
+    centred = run.surface.excess(tail.mean(axis=0)) < 0.8 * run.excess[rows].mean()
+    noisy = run.runner.adaptive or run.batch_size or run.surface.needs_pass()
+    # Noise blurs the comparison, so a noisy run around the minimum has to improve tenfold to be closing in.
+    return bool(late > (0.1 if noisy and centred else 0.98) * early)
 
 
 def _why_diverged(objective: "Objective", run: Run, limit: float | None) -> Message:

@@ -101,6 +101,7 @@ def typed(text):
         ("plateau", Runner("sgd", 0.01), (4, 3), "unfinished", "flat"),
         ("rosenbrock", Runner("sgd", 0.1), None, "diverged", "overshoot"),
         ("rosenbrock", Runner("sgd", 1e-5), None, "unfinished", "not reached"),
+        ("rosenbrock", Runner(), (1e60, 0), "unfinished", "not reached"),
         ("bowl", Runner("rmsprop", 0.05), None, "hovering", "Hovering"),
         ("5x^2 + 2y^2 + 7xy + 10x + y + 1", Runner(), None, "diverged", "falls away"),
         ("(x - 1.234)^2 + (y + 2)^2 + 7", Runner(), None, "converged", "at the minimum"),
