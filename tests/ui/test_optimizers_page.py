@@ -217,6 +217,11 @@ def test_awkward_formulas_still_race(race, scenes, formula):
     assert len(board(scenes(app)[0])) == 3
 
 
+def test_a_start_on_an_immense_slope_still_races(race, scenes):
+    app = race(landscape="typed", formula="e^(x^2 y^2)", start=[4, 5], steps=20)
+    assert len(board(scenes(app)[0])) == 3
+
+
 @pytest.mark.parametrize("formula", ["x +", "", "__import__('os')", "sqrt(-1 - x^2)"])
 def test_a_bad_formula_gets_a_message_and_stays(race, formula):
     app = race(landscape="typed", formula=formula)

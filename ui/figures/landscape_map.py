@@ -16,7 +16,7 @@ from .surface_map import SurfaceMap
 
 LEVELS = 13
 # Grid lines from −1 to 1 across the window, and a few beyond it to fill a panel of any shape.
-_BEYOND = 1 + np.cumsum(0.035 * 1.2 ** np.arange(16))
+_BEYOND = 1 + np.cumsum(0.04 * 1.3 ** np.arange(10))
 _LINES = np.concatenate([-_BEYOND[::-1], np.linspace(-1, 1, 71), _BEYOND])
 
 
