@@ -6,7 +6,7 @@ This is the only module that imports TensorFlow, and it is itself imported on fi
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import tensorflow as tf
@@ -18,6 +18,7 @@ from .interface import Differentiated, Slope, Tensors
 _SMALLEST_BLOCK = 256
 _LONG = 100_000
 _STRIPS = 64
+_MOST_SHAPES = 32
 
 
 class TensorNumPy:
@@ -107,7 +108,11 @@ class TensorFlowBackend:
     def compile(
         self, function: Callable[..., Tensors], slope: Slope, *static: Hashable
     ) -> Callable[..., Tensors]:
-        return (_program if slope.private else _shared_program)(function, self, slope, *static)
+        program: Any = (_program if slope.private else _shared_program)(function, self, slope, *static)
+        # A program keeps a version for every shape of data it has seen, so that too needs a bound.
+        if program.experimental_get_tracing_count() > _MOST_SHAPES:
+            _shared_program.cache_clear()
+        return cast("Callable[..., Tensors]", program)
 
     def warm_up(self, program: Any, arguments: Tensors) -> None:
         traced = program.experimental_get_tracing_count()
