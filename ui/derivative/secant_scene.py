@@ -142,7 +142,7 @@ class SecantScene:
         still = figure(
             [],
             axis(" ", (-edge, edge), tickvals=[-1, 0, 1], ticktext=names, zeroline=False, fixedrange=True),
-            axis("", (-1, 1), visible=False, fixedrange=True),
+            axis("", (-1, 1), showticklabels=False, showgrid=False, zeroline=False, fixedrange=True),
             margin={"l": 8, "r": 8, "t": 8, "b": 42},
             plot_bgcolor=theme.LOSS_FILL,
         )
