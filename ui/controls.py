@@ -41,9 +41,15 @@ def bound(name: str, shown: object, changed: Callable[[Any], None], in_view: boo
     The value is sent on every run: a widget in a closed menu is built only when that opens, and would start
     from Streamlit's default. One that is always `in_view` is spared this, as it wipes what is being typed.
     """
+    editions: dict[str, int] = st.session_state.setdefault("widget editions", {})
     # The browser remembers a choice by its label, so each language needs widgets of its own.
-    key = f"widget-{name}" if language() == "en" else f"widget-{name}-{language()}"
-    if not in_view or key not in st.session_state or st.session_state[key] != shown:
+    stem = f"widget-{name}-{language()}"
+    if st.session_state.get(f"{stem}-{editions.setdefault(stem, 0)}", shown) != shown:
+        # The value was changed from elsewhere. The browser may yet send the widget's old one, which would
+        # pass for a choice and undo that change, so a new widget takes its place.
+        editions[stem] += 1
+    key = f"{stem}-{editions[stem]}"
+    if not in_view or key not in st.session_state:
         st.session_state[key] = shown
     return {"key": key, "on_change": guarded(lambda: changed(st.session_state[key]))}
 

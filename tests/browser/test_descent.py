@@ -10,6 +10,7 @@ def upload(page, name, text):
     expect(page.locator(".st-key-data-picker button").first).to_contain_text(name[:8])
     page.keyboard.press("Escape")
     settle(page)
+    expect(page.locator(".st-key-data-picker button").first).to_contain_text(name[:8])
 
 
 def test_a_click_on_the_contour_chooses_the_start(visit):
@@ -34,6 +35,16 @@ def test_scrubbing_the_rate_redraws_the_path_before_release_and_divergence_has_a
     expect(player(page)).to_contain_text("Diverged")
     page.get_by_role("button", name="Use the safe rate").click()
     expect(player(page)).to_contain_text("Converged")
+
+
+def test_a_menu_that_was_opened_earlier_does_not_undo_an_example(visit):
+    page = visit("/descent")
+    page.get_by_role("button", name="Data A").click()
+    choose(page, "Data", "Data B")
+    page.keyboard.press("Escape")
+    choose(page, "Example", "The missing 2")
+    choose(page, "Optimizer", "Adam")
+    expect(page.get_by_role("button", name="Data A")).to_be_visible()
 
 
 def test_the_3d_camera_stays_through_play_and_a_new_run(visit):

@@ -2,6 +2,7 @@ import itertools
 
 import pytest
 
+from tests.ui.widgets import widget
 from ui.descent.examples import EXAMPLES
 
 
@@ -9,9 +10,9 @@ from ui.descent.examples import EXAMPLES
 def example(open_page, scenes):
     def run(id):
         app = open_page("descent")
-        app.selectbox(key="widget-descent-example").set_value(id).run()
+        widget(app.selectbox, "descent-example").set_value(id).run()
         assert not app.exception
-        assert app.selectbox(key="widget-descent-example").value == id
+        assert widget(app.selectbox, "descent-example").value == id
         return app, scenes(app)[0]
 
     return run
@@ -52,12 +53,12 @@ def test_the_first_step_is_worked_out(example, text_at):
     assert "(ŷ − y)·x −30 4.71 −23.3" in working
     assert "b ← 0 − 0.0025 × (−64) = 0.16" in working
     assert "a ← 0 − 0.0025 × (−449.474) = 1.1236842" in working
-    assert "Σr² = 569.263" in text_at(scene, "readouts", 0)
+    assert "Σr² = 569.2632" in text_at(scene, "readouts", 0)
 
 
 def test_divergence_is_named_with_its_limit_and_a_fix(example, text_at):
     _, scene = example("missing_two")
-    assert "Σr² = 14457.8" in text_at(scene, "readouts", 2)
+    assert "Σr² = 14457.78" in text_at(scene, "readouts", 2)
     outcome = text_at(scene, "outcome")
     assert outcome.startswith("Diverged")
     assert "0.00136" in outcome
@@ -71,14 +72,14 @@ def test_a_slow_run_is_unfinished_until_standardised(example, scenes, text_at):
     app, scene = example("valley")
     assert text_at(scene, "outcome").startswith("Unfinished")
     assert 'data-event="standardize"' in scene["outcome"]
-    app.toggle(key="widget-descent.standardize").set_value(True).run()
+    widget(app.toggle, "descent.standardize").set_value(True).run()
     assert text_at(scenes(app)[0], "outcome").startswith("Converged")
 
 
 def test_switching_the_convention_offers_the_equivalent_rate(example):
     app, _ = example("by_hand")
     path = last_run(app).path
-    app.selectbox(key="widget-descent.loss").set_value("mse").run()
+    widget(app.selectbox, "descent.loss").set_value("mse").run()
     next(button for button in app.button if "rate 0.025" in button.label).click().run()
     assert last_run(app).path == pytest.approx(path, abs=1e-9)
 
@@ -86,7 +87,7 @@ def test_switching_the_convention_offers_the_equivalent_rate(example):
 def test_one_free_parameter_gives_a_parabola_with_its_tangent(example, text_at):
     _, scene = example("one_parameter")
     assert "tangent" in [mark.get("id") for mark in scene["panels"][1]["marks"]]
-    assert "33283.3" in text_at(scene, "readouts", 0)
+    assert "33283.35" in text_at(scene, "readouts", 0)
 
 
 def test_three_parameters_give_a_labelled_slice_and_every_trace(example):
@@ -110,7 +111,7 @@ def test_mini_batches_are_ringed_and_have_an_epoch_table(example, id):
 )
 def test_real_data_converges_untuned_even_after_an_example(example, id, source):
     app, _ = example(id)
-    app.selectbox(key="widget-data.source").set_value(source).run()
+    widget(app.selectbox, "data.source").set_value(source).run()
     assert last_run(app).status == "converged"
     assert last_run(app).surface.standardize
 
@@ -124,4 +125,4 @@ def test_too_much_work_is_refused_and_the_controls_stay(open_page):
     }
     app = open_page("descent", settings)
     assert "Take fewer steps" in app.error[0].value
-    assert app.selectbox(key="widget-descent.loss").value == "huber"
+    assert widget(app.selectbox, "descent.loss").value == "huber"

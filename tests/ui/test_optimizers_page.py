@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from core import LANDSCAPES, OPTIMIZERS, Objective, Plan, Regression, Runner, descend_on, samples
+from tests.ui.widgets import widget
 from ui.data import Dataset
 from ui.figures.landscape_map import LandscapeMap
 from ui.optimizers import race as racing
@@ -123,10 +124,10 @@ def test_says_when_a_best_rate_is_at_the_edge(race, scenes):
 @pytest.mark.parametrize("example", EXAMPLES.by_id)
 def test_examples_open_and_are_recognised(race, scenes, example):
     app = race({"model.degree": 3}, runners=TWELVE, steps=7)
-    app.selectbox(key="widget-optimizers-example").set_value(example).run()
+    widget(app.selectbox, "optimizers-example").set_value(example).run()
     assert not app.exception
     assert not app.error
-    assert app.selectbox(key="widget-optimizers-example").value == example
+    assert widget(app.selectbox, "optimizers-example").value == example
     json.dumps(app.session_state["settings"], allow_nan=False)
     assert CLAIMS[example](board(scenes(app)[0]))
 
@@ -226,7 +227,7 @@ def test_a_start_on_an_immense_slope_still_races(race, scenes):
 def test_a_bad_formula_gets_a_message_and_stays(race, formula):
     app = race(landscape="typed", formula=formula)
     assert len(app.error) == 1
-    assert app.text_input(key="widget-optimizers.formula").value == formula
+    assert widget(app.text_input, "optimizers.formula").value == formula
 
 
 def evaluated(shown):

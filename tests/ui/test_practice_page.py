@@ -5,6 +5,7 @@ import pytest
 from core.formatting import format_number, format_polynomial
 from core.practice import TOPICS, challenge_for, problem_for
 from core.practice.answers import written
+from tests.ui.widgets import widget
 
 STUDENT = "B1100"
 
@@ -13,13 +14,13 @@ STUDENT = "B1100"
 def practise(open_page):
     def start(topic, settings=None):
         app = open_page("practice", {"practice.topic": topic, **(settings or {})})
-        return app.text_input(key="widget-student").set_value(STUDENT).run()
+        return widget(app.text_input, "student").set_value(STUDENT).run()
 
     return start
 
 
 def answer(app, topic, index, text):
-    app.text_input(key=f"widget-answer-{topic}-{index}").set_value(text).run()
+    widget(app.text_input, f"answer-{topic}-{index}").set_value(text).run()
     assert not app.exception
     return [html.proto.body for html in app.get("html") if '<div class="dl-verdict' in html.proto.body][index]
 
@@ -50,17 +51,17 @@ def test_slips_and_unreadable_answers_are_explained_and_stay_in_the_box(practise
     app = practise("steps")
     assert "factor 2 is missing" in answer(app, "steps", 0, "−0.12")
     assert "Type one number" in answer(app, "steps", 1, "<b>2</b>")
-    assert app.text_input(key="widget-answer-steps-1").value == "<b>2</b>"
+    assert widget(app.text_input, "answer-steps-1").value == "<b>2</b>"
 
 
 def test_answers_go_with_the_id_and_neither_is_a_setting(practise):
     app = practise("steps")
     answer(app, "steps", 0, "-0.24")
     assert app.session_state["settings"] == {"practice.topic": "steps"}
-    app.text_input(key="widget-student").set_value(" b1100").run()
-    assert app.text_input(key="widget-answer-steps-0").value == "-0.24"
-    app.text_input(key="widget-student").set_value("someone else").run()
-    assert app.text_input(key="widget-answer-steps-0").value == ""
+    widget(app.text_input, "student").set_value(" b1100").run()
+    assert widget(app.text_input, "answer-steps-0").value == "-0.24"
+    widget(app.text_input, "student").set_value("someone else").run()
+    assert widget(app.text_input, "answer-steps-0").value == ""
 
 
 def test_the_challenge_plays_each_try(practise, scenes):

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.ui.widgets import widget
+
 
 def test_the_reveal_ends_on_the_best_line(open_page, scenes, text_at):
     scene = scenes(open_page("residuals"))[0]
@@ -9,7 +11,7 @@ def test_the_reveal_ends_on_the_best_line(open_page, scenes, text_at):
 
 def test_the_degree_is_selectable(open_page, scenes, text_at):
     app = open_page("residuals")
-    app.number_input(key="widget-model.degree").set_value(2).run()
+    widget(app.number_input, "model.degree").set_value(2).run()
     assert "y = 0.0120292x² + 0.61x + 2.75682" in text_at(scenes(app)[0], "readouts")
 
 

@@ -9,6 +9,7 @@ import pytest
 from core import Message
 from core.contenders import Queue, Result, Rules, Standings, Trial, limits
 from core.contenders.standings import Finish
+from tests.ui.widgets import widget
 from ui.scale import entry, figures
 from ui.scale.units import duration
 
@@ -57,7 +58,7 @@ def test_a_race_follows_the_settings(open_page, scenes):
     assert any("same 25 batches" in text.value for text in app.markdown)
     assert scenes(app)
 
-    app.selectbox(key="widget-scale.loss").set_value("mse").run()
+    widget(app.selectbox, "scale.loss").set_value("mse").run()
     assert "10,000 points" in table(app)
 
 
@@ -76,14 +77,14 @@ def test_a_visitor_waits_in_the_queue_and_can_leave_it(open_page):
 
 def test_a_link_cannot_ask_for_more_than_the_host_allows(open_page, monkeypatch):
     monkeypatch.setenv(limits.LIMIT_VARIABLE, "250000")
-    box = open_page("scale", {"scale.points": 10**9}).selectbox(key="widget-scale.points")
+    box = widget(open_page("scale", {"scale.points": 10**9}).selectbox, "scale.points")
     assert (box.value, box.options) == (250_000, ["10,000", "100,000", "250,000"])
 
 
 def test_sizes_that_do_not_fit_in_memory_are_not_offered(open_page, monkeypatch):
     monkeypatch.setattr(limits, "available_memory", lambda: 10**7)
     app = open_page("scale")
-    assert app.selectbox(key="widget-scale.points").options == ["10,000", "100,000"]
+    assert widget(app.selectbox, "scale.points").options == ["10,000", "100,000"]
     assert any("memory" in text.value for text in app.caption)
 
 
