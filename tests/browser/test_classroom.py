@@ -50,5 +50,5 @@ def test_the_player_is_reachable_by_keyboard_and_its_figures_are_described(visit
         page.keyboard.press("Tab")
         reached.add(page.evaluate("document.activeElement.ariaLabel"))
     assert {"Play", "Restart", "Step back", "Step forward", "Frame", "Speed", "Rate"} <= reached
-    descriptions = player(page).get_by_role("img").evaluate_all("all => all.map((plot) => plot.ariaLabel)")
+    descriptions = player(page).locator("[role=img]").evaluate_all("all => all.map((plot) => plot.ariaLabel)")
     assert len(set(descriptions)) == 3

@@ -50,9 +50,9 @@ def test_a_clicker_steps_frames_while_a_control_has_the_focus(visit):
     assert (frame(page), rate.input_value()) == (2, before)
 
 
-def test_playing_needs_no_server_and_outlives_it(visit):
+def test_playing_needs_no_server_and_outlives_it(browser):
     with serve() as server:
-        page = visit("/")
+        page = browser.new_page()
         messages = []
         page.on("websocket", lambda socket: socket.on("framesent", lambda message: messages.append(message)))
         page.goto(f"{server.url}/descent")
@@ -62,6 +62,7 @@ def test_playing_needs_no_server_and_outlives_it(visit):
         expect(player(page)).to_have_attribute("data-frame", re.compile(r"\d\d"))
         assert messages == []
     expect(player(page)).to_have_attribute("data-frame", "300")
+    page.close()
 
 
 def test_another_rerun_does_not_interrupt_play(visit):

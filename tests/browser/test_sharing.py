@@ -118,5 +118,5 @@ def test_the_app_works_in_a_frame_under_a_path_prefix(visit):
         link = share(app)
         assert link.startswith(f"{cloud.url}/descent?x=")
         expect(player(framed(page.url))).to_contain_text("Diverged")
-        expect(player(framed(link))).to_contain_text("14457.8")
+        expect(player(framed(link))).to_contain_text("14457.78")
         page.goto("about:blank")

@@ -45,15 +45,15 @@ def test_the_answers_are_what_really_happens(open_page, scenes, text_at, id, ver
 
 def race_at(open_page, id):
     remembered = press(open_page("start"), f"stop-{id}").session_state["remembered"]
-    return next(value for _, value in remembered.values() if type(value).__name__ == "Race")
+    return remembered["optimizers runs"][1]
 
 
 def test_adam_really_loses(open_page):
-    sgd, momentum, adam = (run.steps_to() for run in race_at(open_page, "adam_loses").runs)
+    sgd, momentum, adam = (run.steps_to() for run in race_at(open_page, "adam_loses"))
     assert sgd < min(momentum, adam)
 
 
 def test_the_walk_nears_the_saddle_and_then_runs_away(open_page):
-    distances = np.linalg.norm(race_at(open_page, "saddle").runs[0].path - [11 / 3, -20 / 3], axis=1)
+    distances = np.linalg.norm(race_at(open_page, "saddle")[0].path - [11 / 3, -20 / 3], axis=1)
     assert distances.min() < distances[0] / 2
     assert distances[-1] > 5 * distances[0]

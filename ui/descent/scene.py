@@ -56,10 +56,10 @@ def build_scene(experiment: Experiment, dataset: Dataset, loss_map: LossMap, sto
 def _readouts(experiment: Experiment, steps: Steps) -> list[Html]:
     objective = experiment.objective
     losses = shown_losses(experiment.run, steps)
-    loss = html("L = {formula} = <b>{value}</b>", formula=objective.kind.formula, value=numbers(losses, 6))
-    least = html(Message("least possible {value}"), value=format_number(objective.minimum_loss, 6))
+    loss = html("L = {formula} = <b>{value}</b>", formula=objective.kind.formula, value=numbers(losses, 7))
+    least = html(Message("least possible {value}"), value=format_number(objective.minimum_loss, 7))
     if objective.kind.squared and objective.loss != "sse":
-        return [loss, html("Σr² = {sse}", sse=numbers(losses * objective.stop_scale(), 6))]
+        return [loss, html("Σr² = {sse}", sse=numbers(losses * objective.stop_scale(), 7))]
     return [loss, least]
 
 

@@ -58,7 +58,7 @@ def figure_3d(
     z_axis: dict[str, Any],
     **more: Any,
 ) -> Figure:
-    """A figure whose camera stays where the visitor turned it. Extra keywords go to Plotly's scene."""
+    """The player keeps the camera where the visitor turned it. Extra keywords go to Plotly's scene."""
     axes = {
         name: {key: value for key, value in flat.items() if key != "automargin"}
         | {"title": {"text": flat["title"]["text"]}, "gridcolor": "#9aa3b2", "showspikes": False}
@@ -66,7 +66,7 @@ def figure_3d(
         for name, flat in [("xaxis", x_axis), ("yaxis", y_axis), ("zaxis", z_axis)]
     }
     view = {"aspectmode": "cube", "camera": {"eye": {"x": 1.3, "y": -1.6, "z": 1}, "center": {"z": -0.15}}}
-    layout = {"scene": {**axes, **view, **more}, "margin": dict.fromkeys("lrtb", 0), "uirevision": "kept"}
+    layout = {"scene": {**axes, **view, **more}, "margin": dict.fromkeys("lrtb", 0)}
     return {"data": list(traces), "layout": {**_CLEAR, **layout}}
 
 

@@ -101,7 +101,7 @@ def _single_precision_is_enough(figure: Figure) -> bool:
 
 
 def _mark(mark: Mark, tables: _Tables, dtype: str) -> dict[str, Any]:
-    encoded = {name: value for name, value in vars(mark).items() if value}
+    encoded = {name: value for name, value in vars(mark).items() if value and name != "name"}
     encoded["channels"] = {name: tables.array(values, dtype) for name, values in mark.channels.items()}
     if isinstance(mark.text, Varying):
         encoded["text"] = tables.text(mark.text)

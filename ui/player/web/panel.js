@@ -59,6 +59,7 @@ export class Panel {
       this.firstMarkTrace = data.length;
       data.push(...this.spec.marks.map((mark) => solidTrace(mark, scale)));
       this.solidDrawn = null;
+      layout.scene.camera = this.camera ?? layout.scene.camera;
     }
     await Plotly.react(this.plot, data, layout, PLOTLY_CONFIG);
     this.plot.removeAllListeners("plotly_relayout");
@@ -110,7 +111,13 @@ export class Panel {
     const along = (axis) =>
       this.channels.map((channels) => Array.from(channels[axis].slice(0, (channels.upto?.[0] ?? Infinity) + 1)));
     const traces = this.channels.map((_, i) => this.firstMarkTrace + i);
+    this.plot.layout.scene.camera = this.camera;
     this.player.Plotly.restyle(this.plot, { x: along("x"), y: along("y"), z: along("z") }, traces);
+  }
+
+  // Plotly notes the camera when the button is let go, but it glides on a little after that.
+  get camera() {
+    return this.plot._fullLayout?.scene?._scene?.getCamera();
   }
 
   holdWhileTurning() {
@@ -119,11 +126,8 @@ export class Panel {
     const turn = new AbortController();
     const release = () => {
       turn.abort();
-      // Plotly records the camera on the mouse event that follows this one.
-      setTimeout(() => {
-        this.turning = false;
-        this.player.redraw();
-      }, 50);
+      this.turning = false;
+      this.player.redraw();
     };
     window.addEventListener("pointerup", release, turn);
     window.addEventListener("pointercancel", release, turn);
