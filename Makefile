@@ -17,9 +17,11 @@ lint: .venv/tools-installed
 	$(BIN)/mypy
 
 # Brings the catalogues up to date with the source. New entries are left empty for a translator.
+# The log takes Babel's warnings about f-strings among a message's values, which are harmless.
 messages: .venv/app-installed
 	$(BIN)/pybabel -q extract core ui pages -o .venv/messages.pot --no-default-keywords --add-location=file \
-		-k tr -k tr_markdown -k Message -k InputError --project "Descent Lab" --sort-by-file
+		-k tr -k tr_markdown -k Message -k InputError --project "Descent Lab" --sort-by-file \
+		--msgid-bugs-address "the project's issue tracker" 2>.venv/messages.log || { cat .venv/messages.log; exit 1; }
 	for code in zh_TW zh_CN; do \
 		$(BIN)/pybabel -q update -i .venv/messages.pot -o ui/locales/$$code.po -l $$code \
 			--no-fuzzy-matching --ignore-obsolete --ignore-pot-creation-date --no-wrap || exit; \

@@ -1,12 +1,13 @@
+import ast
 import re
 from collections import Counter
 from functools import cache
 from pathlib import Path
 
 import pytest
-from babel.messages.extract import extract_from_dir
 
 from core import Message
+from ui.data.samples import load_sample
 from ui.navigation import PAGES
 from ui.translation import as_markdown, catalogue, language_of, tr, tr_markdown
 
@@ -15,17 +16,51 @@ CHINESE = ["zh-TW", "zh-CN"]
 
 
 @cache
-def templates():
-    keywords = dict.fromkeys(["tr", "tr_markdown", "Message", "InputError"])
-    return {
-        found[2]
+def first_arguments():
+    """Read from the syntax tree, since Babel overlooks a call inside an f-string on Python 3.11."""
+    return [
+        node.args[0]
         for folder in ("core", "ui", "pages")
-        for found in extract_from_dir(ROOT / folder, keywords=keywords)
-    }
+        for file in (ROOT / folder).rglob("*.py")
+        for node in ast.walk(ast.parse(file.read_bytes()))
+        if isinstance(node, ast.Call)
+        and getattr(node.func, "id", None) in ("tr", "tr_markdown", "Message", "InputError")
+    ]
+
+
+def templates():
+    return {node.value for node in first_arguments() if isinstance(node, ast.Constant)}
 
 
 def placeholders_and_tags(text):
-    return set(re.findall(r"\{[^{}]*\}", text)), Counter(re.findall(r"</?[a-z]+[^<>]*>", text))
+    return set(re.findall(r"\{[^{}]*\}", text)), Counter(re.findall(r"</?[a-z]+[^<>]*>|\*\*|`.*?`", text))
+
+
+def test_no_template_is_pieced_together():
+    assert [
+        ast.unparse(node) for node in first_arguments() if isinstance(node, ast.JoinedStr | ast.BinOp)
+    ] == []
+
+
+@pytest.mark.parametrize("code", CHINESE)
+def test_bold_next_to_chinese_still_closes(code):
+    """Markdown ignores a ** that has punctuation on its inner side and a letter on its outer side."""
+    broken = [
+        text
+        for text in catalogue(code).values()
+        for before, inside, after in re.findall(r"(.?)\*\*(.+?)\*\*(?=(.?))", text)
+        if (before.isalnum() and not inside[0].isalnum()) or (after.isalnum() and not inside[-1].isalnum())
+    ]
+    assert broken == []
+
+
+def test_a_built_in_sample_names_its_columns_in_the_visitors_language(monkeypatch):
+    names = []
+    for code in ["en", *CHINESE]:
+        for module in ("ui.translation", "ui.data.samples"):
+            monkeypatch.setattr(f"{module}.language", lambda code=code: code)
+        names.append(load_sample("tips").y_name)
+    assert names == ["tip", "小費", "小费"]
 
 
 @pytest.mark.parametrize("code", CHINESE)

@@ -43,7 +43,8 @@ def preview(attempt: Attempt, first: int, chosen_only: bool = False) -> str:
         return f'<{tag} class="dl-{"chosen" if column in roles else "other"}">{role}{escape(text)}</{tag}>'
 
     head = "".join(tagged("th", column, short_name(table.names[column], 60)) for column in columns)
-    lines = [f"<tr><th>{escape(tr('row'))}</th>{head}</tr>"]
+    corner = escape(tr("row"))
+    lines = [f"<tr><th>{corner}</th>{head}</tr>"]
     for at in shown:
         is_used = not points or table.rows[at] in points.rows[: at + 1]
         cells = "".join(tagged("td", column, cell(column, at)) for column in columns)

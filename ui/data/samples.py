@@ -10,6 +10,7 @@ import numpy as np
 
 from core import Message, samples
 from ui.player.component import plotly_folder
+from ui.translation import language, tr
 
 from .dataset import Dataset
 
@@ -20,13 +21,27 @@ class Sample:
     load: Callable[[], Dataset]
 
 
+_COLUMNS = {
+    "total_bill": Message("total bill"),
+    "tip": Message("tip"),
+    "petal_length": Message("petal length"),
+    "petal_width": Message("petal width"),
+    "sepal_length": Message("sepal length"),
+    "sepal_width": Message("sepal width"),
+    "year": Message("year"),
+    "lifeExp": Message("life expectancy"),
+}
+
+
 def _from_plotly(file: str, x: str | tuple[str, ...], y: str, credit: Message, **only: str) -> Dataset:
     """Reads the file behind `plotly.data`, whose own loaders would bring in pandas."""
     with gzip.open(plotly_folder() / "datasets" / f"{file}.csv.gz", "rt", encoding="utf-8") as text:
         rows = [row for row in csv.DictReader(text) if only.items() <= row.items()]
     x_names = (x,) if isinstance(x, str) else x
     xs = np.array([[float(row[name]) for name in x_names] for row in rows]).squeeze()
-    return Dataset(xs, np.array([float(row[y]) for row in rows]), x_names, y, credit, measured=True)
+    ys = np.array([float(row[y]) for row in rows])
+    labels = tuple(tr(_COLUMNS[name]) for name in x_names)
+    return Dataset(xs, ys, labels, tr(_COLUMNS[y]), credit, measured=True)
 
 
 def _anscombe(number: int) -> Sample:
@@ -79,9 +94,13 @@ SAMPLES = {
 }
 
 
-@cache
 def load_sample(id: str) -> Dataset:
-    """One copy serves every visitor, so it is made read-only."""
+    return _shared_copy(id, language())
+
+
+@cache
+def _shared_copy(id: str, named_in: str) -> Dataset:
+    """One copy for each language of its column names serves every visitor, so it is made read-only."""
     dataset = SAMPLES[id].load()
     dataset.x.flags.writeable = dataset.y.flags.writeable = False
     return dataset

@@ -38,7 +38,7 @@ def step_in_numbers(
         change = (
             html("− {rate} × ({gradient})", rate=rate, gradient=gradient)
             if run.runner.optimizer == "sgd"
-            else html(Message("+ ({move}), the optimizer's step,"), move=numbers(moves[:, index], 6))
+            else html(Message("+ the optimizer's step ({move})"), move=numbers(moves[:, index], 6))
         )
         return html(
             "<div>∂L/∂{name} = c·Σ = {factor} × ({sum}) = <b>{gradient}</b></div>"

@@ -47,10 +47,11 @@ def show() -> None:
     if stop is None:
         return
     is_over = ANSWERED.get() and STOP.get() == ORDER[-1]
+    prompt = escape(tr("Predict:"))
     with st.container(horizontal=True, vertical_alignment="center", key="lesson"):
         st.html(
             f'<div class="dl-lesson-text{" dl-answered" * ANSWERED.get()}" aria-live="polite">'
-            f'<p class="dl-question"><b>{escape(tr("Predict:"))}</b> {escape(tr(stop.question))}</p>'
+            f'<p class="dl-question"><b>{prompt}</b> {escape(tr(stop.question))}</p>'
             f'<p class="dl-answer">{escape(tr(stop.answer))}</p></div>'
         )
         st.button(tr("Explore"), on_click=_end, type="tertiary", key="lesson-leave")

@@ -65,7 +65,7 @@ def close_up_panel(lane: Lane, name: str, surface_map: SurfaceMap, terrain: Terr
 
     marks = _guides(found, adds_up) if len(axes) == 2 else []
     marks.append(
-        arrow(found.step, 0, replace(lane.style, width=8, dash="solid", opacity=0.6), tr("step"), "step")
+        arrow(found.step, 0, replace(lane.style, width=8, dash="solid", opacity=0.6), tr("this step"), "step")
     )
     words = tr("−rate × gradient") if adds_up else tr("−gradient")
     marks.append(arrow(found.downhill, -0.3, replace(theme.DATA, width=3), words, "gradient"))

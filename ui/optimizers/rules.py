@@ -47,7 +47,7 @@ SHARED = {"correction", "mu_product"}
 
 
 def _step(formula: str) -> Line:
-    return Line("step", Message("step"), formula)
+    return Line("step", Message("this step"), formula)
 
 
 def _mean(keep: str) -> Line:

@@ -93,7 +93,8 @@ def _qr_code(link: str) -> None:
 
     # Dark on white in either theme, since many phones cannot read the reverse.
     picture = segno.make(link, error="l", micro=False).svg_data_uri(light="#fff", omitsize=True)
-    st.html(f'<img class="dl-qr" src="{picture}" alt="{tr("QR code of the link")}">')
+    description = tr("QR code of the link")
+    st.html(f'<img class="dl-qr" src="{picture}" alt="{description}">')
 
 
 def _open_file() -> None:

@@ -9,7 +9,7 @@ from ui.lesson.guide import current_stop
 from ui.player.component import plotly_address
 from ui.preferences import CONTROLS, PRESENTING
 from ui.sharing.address import current_query
-from ui.translation import language
+from ui.translation import language, tr
 
 
 def dress_window() -> None:
@@ -35,4 +35,13 @@ def _read(name: str) -> str:
 
 
 def _style() -> str:
-    return f"<style>{_read('page.css')}{_read('modes.css')}</style>"
+    return f"<style>{_read('page.css')}{_read('modes.css')}{_built_in_words()}</style>"
+
+
+def _built_in_words() -> str:
+    """Streamlit has no way to translate its own few words, so a style sheet writes over them."""
+    if language() == "en":
+        return ""
+    words = {"upload": tr("Upload"), "skip": tr("Skip to main content")}
+    variables = "".join(f'--dl-word-{name}: "{text}";' for name, text in words.items())
+    return f":root {{{variables}}}{_read('words.css')}"
