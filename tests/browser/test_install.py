@@ -68,7 +68,7 @@ def test_the_command_and_the_library_work_from_any_folder(installed, visit, tmp_
     with serve([shutil.which("descent-lab", path=installed)]) as server:
         # The visit fails on any request to another host, as usage statistics would be.
         page = visit(f"{server.url}/descent", locale="zh-CN", color_scheme="dark")
-        expect(player(page).get_by_role("button", name="播放")).to_be_visible()
+        expect(player(page).get_by_role("button", name="播放", exact=True)).to_be_visible()
         expect(page.get_by_test_id("stApp")).to_have_css("background-color", "rgb(17, 21, 28)")
         sockets = psutil.Process(server.process.pid).net_connections()
         assert {socket.laddr.ip for socket in sockets if socket.status == "LISTEN"} == {"127.0.0.1"}

@@ -45,7 +45,7 @@ def test_a_link_reopens_the_frame_on_a_cold_server_in_another_language(visit, se
         student = visit(link.replace(server.url, cold.url), locale="zh-TW")
         expect(player(student)).to_have_attribute("data-frame", "17")
         assert readouts(student) == readouts(page)
-        expect(student.get_by_role("button", name="播放")).to_be_visible()
+        expect(student.get_by_role("button", name="播放", exact=True)).to_be_visible()
         expect(student.get_by_role("combobox", name="損失")).to_be_hidden()
         student.goto("about:blank")
 
@@ -61,7 +61,7 @@ def test_a_reload_and_a_change_of_language_keep_the_experiment(visit):
     before = readouts(page)
     page.get_by_role("button", name="NumPy").click()
     page.get_by_role("radio", name="简体中文").click()
-    expect(page.get_by_role("button", name="播放")).to_be_visible()
+    expect(page.get_by_role("button", name="播放", exact=True)).to_be_visible()
     settle(page)
     assert (readouts(page), player(page).get_attribute("data-frames")) == (before, "100")
 

@@ -4,6 +4,7 @@ import re
 import zlib
 from pathlib import Path
 
+import numpy as np
 import plotly.graph_objects as go
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -50,8 +51,10 @@ def text_at():
 
     def read(scene, part, frame=-1):
         def slot(match):
-            values = scene["texts"][int(match[1])]["values"]
-            return (values.split("|") if isinstance(values, str) else values)[frame]
+            text = scene["texts"][int(match[1])]
+            values = text["values"].split("|") if isinstance(text["values"], str) else text["values"]
+            at = {dial["name"]: dial["start"] for dial in scene["dials"]} | {"frame": frame}
+            return str(np.reshape(values, text["shape"])[tuple(at[dial] for dial in text["by"])])
 
         filled = re.sub(r"<span data-slot=(\d+)></span>", slot, scene[part])
         return html.unescape(" ".join(re.sub(r"<[^>]*>", " ", filled).split()))

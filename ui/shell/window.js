@@ -4,6 +4,7 @@ const root = document.documentElement;
 const press = (key) => document.querySelector(`.st-key-${key} button:enabled`)?.click();
 const fillScreen = () => root.requestFullscreen?.().catch(() => {});
 let started = false;
+let addressTimer;
 
 function start({ modes, plotly }) {
   started = true;
@@ -36,8 +37,15 @@ export default function ({ data }) {
   root.lang = data.language;
   for (const [mode, isOn] of Object.entries(data.modes)) root.classList.toggle(`dl-${mode}`, isOn);
 
-  // st.query_params would add a history entry for every change, and so spoil the Back button.
-  const search = data.query && `?${data.query}`;
+  // Changing the address is slow enough to hold up the figure, so it waits until that has been drawn.
+  clearTimeout(addressTimer);
+  const path = location.pathname;
+  addressTimer = setTimeout(() => path === location.pathname && showAddress(data.query), 250);
+}
+
+// st.query_params would add a history entry for every change, and so spoil the Back button.
+function showAddress(query) {
+  const search = query && `?${query}`;
   if (search === location.search) return;
   history.replaceState(history.state, "", location.pathname + search);
   // Community Cloud copies this message into the address of the page around our frame.
