@@ -3,6 +3,9 @@
 import argparse
 import socket
 import sys
+import threading
+import time
+from importlib import import_module
 from pathlib import Path
 
 # Adapters of containers, virtual machines and VPNs, which the room cannot reach.
@@ -33,7 +36,19 @@ def main() -> None:
 
     from streamlit.web.cli import main as streamlit
 
+    threading.Thread(target=warm_up, daemon=True).start()
     sys.exit(streamlit(streamlit_arguments(options), prog_name="streamlit"))
+
+
+def warm_up() -> None:
+    """Import the engine in the idle moment between the server's start and the browser's first request."""
+    from streamlit import runtime
+
+    while not runtime.exists():
+        time.sleep(0.05)
+    time.sleep(0.2)
+    # Streamlit has put this folder on the path by now.
+    import_module("core")
 
 
 def streamlit_arguments(options: argparse.Namespace) -> list[str]:

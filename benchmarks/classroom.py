@@ -65,11 +65,11 @@ class Visitor:
             self.page = message.navigation.page_script_hash
         elif element.HasField("exception") or element.HasField("alert"):
             self.tally.errors.append(element.exception.message or element.alert.body)
-        elif element.bidi_component.bytes:
+        elif element.bidi_component.component_name == "descent_lab_player":
             self.ids["player"], self.packed = element.bidi_component.id, element.bidi_component.bytes
-        elif element.selectbox.id.endswith("descent.optimizer"):
+        elif "descent.optimizer" in element.selectbox.id:
             self.ids["optimizer"] = element.selectbox.id
-        elif element.checkbox.id.endswith("descent.standardize"):
+        elif "descent.standardize" in element.checkbox.id:
             self.ids["standardize"] = element.checkbox.id
         return message.HasField("script_finished")
 

@@ -34,9 +34,9 @@ def scenes():
     """The scenes that a page sent to its players, each figure checked against Plotly's schema."""
 
     def read(app):
-        packed = [element.proto.bytes for element in app.get("bidi_component")]
-        sent = [json.loads(zlib.decompress(data)) for data in packed if data]
-        found = [json.loads(data["scene"]) for data in sent if "scene" in data]
+        mounted = [element.proto for element in app.get("bidi_component")]
+        packed = [each.bytes for each in mounted if each.component_name == "descent_lab_player"]
+        found = [json.loads(json.loads(zlib.decompress(data))["scene"]) for data in packed]
         for scene in found:
             for panel in scene["panels"]:
                 go.Figure(json.loads(panel["figure"]))

@@ -114,7 +114,7 @@ class PartialScene:
             dots(self.point[index], Varying(self.z, _BOTH), theme.TANGENT),
             label(np.mean(self.shown), limits[1], slopes, style, offset=(0, -14), id=f"slope-{index}"),
         ]
-        margin = {"l": 36, "r": 8, "t": 8, "b": 42}
+        margin = {"l": 36, "r": 8, "t": 8, "b": 48}
         still = figure([], axis(variable, self.shown), axis("", limits), margin=margin)
         description = tr("One cut through the surface: a curve, with a tangent and a slope.")
         title = tr("Only {x} moves", x=variable)

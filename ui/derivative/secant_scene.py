@@ -143,7 +143,7 @@ class SecantScene:
             [],
             axis(" ", (-edge, edge), tickvals=[-1, 0, 1], ticktext=names, zeroline=False, fixedrange=True),
             axis("", (-1, 1), showticklabels=False, showgrid=False, zeroline=False, fixedrange=True),
-            margin={"l": 8, "r": 8, "t": 8, "b": 42},
+            margin={"l": 8, "r": 8, "t": 8, "b": 48},
             plot_bgcolor=theme.LOSS_FILL,
         )
         description = tr("The curve near the point, magnified more as h shrinks.")

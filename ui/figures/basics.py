@@ -47,7 +47,8 @@ def axis(title: str, limits: Span, log: bool = False, **more: Any) -> dict[str, 
 
 
 def figure(traces: Sequence[Trace], x_axis: dict[str, Any], y_axis: dict[str, Any], **more: Any) -> Figure:
-    layout = {"xaxis": x_axis, "yaxis": y_axis, "margin": {"l": 52, "r": 8, "t": 8, "b": 42}}
+    # Wide enough for usual labels: whenever automargin has to widen them, Plotly draws everything twice.
+    layout = {"xaxis": x_axis, "yaxis": y_axis, "margin": {"l": 56, "r": 8, "t": 8, "b": 48}}
     return {"data": list(traces), "layout": {**_CLEAR, **layout, **more}}
 
 

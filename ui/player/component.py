@@ -60,7 +60,7 @@ def show(scene: Scene, key: str, on_event: Callable[[Event], None] | None = None
 
     # The registry belongs to the running server, so it is filled on use and not at import.
     mount = st.components.v2.component(
-        "descent_lab_player", js=script("streamlit"), css=stylesheet(), isolate_styles=False
+        "descent_lab_player", js=script("plotly", "streamlit"), css=stylesheet(), isolate_styles=False
     )
     batch = st.session_state.get(key, {}).get("batch") or {}
     data = {
@@ -88,10 +88,14 @@ def plotly_folder() -> Path:
     return Path(spec.origin).parent / "package_data"
 
 
-@cache
 def script(*entries: str) -> str:
     """The player's modules and these further ones as a single module, since Streamlit takes only one."""
-    source = "\n".join((WEB / f"{name}.js").read_text(encoding="utf-8") for name in [*_MODULES, *entries])
+    return bundle(*(WEB / f"{name}.js" for name in [*_MODULES, *entries]))
+
+
+@cache
+def bundle(*modules: Path) -> str:
+    source = "\n".join(module.read_text(encoding="utf-8") for module in modules)
     return re.sub(r"^import .*\n|^ *//.*\n|^ +", "", source, flags=re.MULTILINE)
 
 

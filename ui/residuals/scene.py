@@ -35,7 +35,7 @@ FRAMES = 25
 SHARES = (1 - np.cos(np.linspace(0, np.pi, FRAMES))) / 2
 
 
-def build_scene(guess: Guess, fit: Fit, shape: str, means: bool) -> Scene:
+def build_scene(guess: Guess, fit: Fit, shape: str, means: bool, points_id: str) -> Scene:
     view, dataset = guess.view, guess.view.dataset
     mine, best = dataset.y - guess.predict(dataset.x), dataset.y - fit.predict(dataset.x)
     residuals = _blend(mine[view.rows], best[view.rows])
@@ -53,7 +53,7 @@ def build_scene(guess: Guess, fit: Fit, shape: str, means: bool) -> Scene:
     ]
     return Scene(
         [
-            _data_panel(guess, fit, residuals, shape, means),
+            _data_panel(guess, fit, residuals, shape, means, points_id),
             _residual_panel(view, residuals),
             _sum_panel(residuals, sums),
         ],
@@ -86,11 +86,11 @@ def _equations(guess: Guess, fit: Fit) -> Html:
     return html("<b>{equation}</b>", equation=Varying(texts))
 
 
-def _data_panel(guess: Guess, fit: Fit, residuals: Array, shape: str, means: bool) -> Panel:
+def _data_panel(guess: Guess, fit: Fit, residuals: Array, shape: str, means: bool, points_id: str) -> Panel:
     view = guess.view
     predicted = Varying(view.y - residuals)
     x = view.x if view.has_curve else view.y
-    between = ("points", "mine", "best") if view.has_curve else ()
+    between = (points_id, "mine", "best") if view.has_curve else ()
     marks = [segments(x, view.y, x, predicted, theme.RESIDUAL, id="residuals", between=between)]
     if shape == "squares":
         marks.insert(0, squares(x, view.y, predicted, theme.RESIDUAL, id="squares", between=between))
@@ -105,7 +105,7 @@ def _data_panel(guess: Guess, fit: Fit, residuals: Array, shape: str, means: boo
         line(view.grid, Varying(mine), theme.YOURS, name=tr("my line"), id="mine", through="handles"),
         line(view.grid, _once_revealed(fit.predict(view.grid)), theme.BEST, name=tr("best fit"), id="best"),
         *(_mean_marks(view, fit) if means else []),
-        dots(view.x, view.y, view.point_style, id="points", drag="xy"),
+        dots(view.x, view.y, view.point_style, id=points_id, drag="xy"),
         dots(
             guess.x,
             guess.y,
@@ -184,7 +184,7 @@ def _sum_panel(residuals: Array, sums: Array) -> Panel:
             zeroline=False,
         ),
         axis("", (0, 1.1), fixedrange=True, showticklabels=False, showgrid=False),
-        margin={"l": 0, "r": 0, "t": 8, "b": 42},
+        margin={"l": 0, "r": 0, "t": 8, "b": 48},
     )
     description = tr("The sum of the squares, beside the least that any line can reach.")
     return Panel(tr("Sum of squares"), still, marks, description, weight=0.7)

@@ -1,4 +1,5 @@
 // The few things that only the browser can do for the shell.
+import { loadPlotly } from "../player/web/plotly.js";
 
 const root = document.documentElement;
 const press = (key) => document.querySelector(`.st-key-${key} button:enabled`)?.click();
@@ -29,10 +30,19 @@ function start({ modes, plotly }) {
     event.preventDefault();
     if (!event.repeat) press(button);
   });
-  document.head.append(Object.assign(document.createElement("link"), { rel: "prefetch", as: "script", href: plotly }));
+  // A plain http address, as under --lan, has no clipboard API, and Streamlit's copy button would do nothing.
+  window.addEventListener("click", ({ target }) => {
+    const code = target.closest?.("button")?.closest("[data-testid=stCode]")?.querySelector("code");
+    if (!code || navigator.clipboard) return;
+    getSelection().selectAllChildren(code);
+    document.execCommand("copy");
+  }, true);
+  // This takes about a second, so it starts while Python is still computing the page.
+  loadPlotly(plotly);
 }
 
-export default function ({ data }) {
+export default function ({ data: bytes }) {
+  const data = JSON.parse(new TextDecoder().decode(bytes));
   if (!started) start(data);
   root.lang = data.language;
   for (const [mode, isOn] of Object.entries(data.modes)) root.classList.toggle(`dl-${mode}`, isOn);

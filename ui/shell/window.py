@@ -3,10 +3,11 @@
 from functools import cache
 from pathlib import Path
 
+import orjson
 import streamlit as st
 
 from ui.lesson.guide import current_stop
-from ui.player.component import plotly_address
+from ui.player.component import WEB, bundle, plotly_address
 from ui.preferences import CONTROLS, PRESENTING
 from ui.sharing.address import current_query
 from ui.translation import language, tr
@@ -24,9 +25,10 @@ def dress_window() -> None:
         "run": st.session_state["runs"],
     }
     st.html(_style())
-    st.components.v2.component("descent_lab_window", js=_read("window.js"), isolate_styles=False)(
-        key="window", data=data
-    )
+    script = bundle(WEB / "plotly.js", Path(__file__).with_name("window.js"))
+    mount = st.components.v2.component("descent_lab_window", js=script, isolate_styles=False)
+    # As bytes, since Streamlit would import pandas to look through a dict.
+    mount(key="window", data=orjson.dumps(data))
 
 
 @cache

@@ -1,5 +1,6 @@
 // Connects the player to Streamlit, which calls the default export again whenever the data or theme changes.
 import { Player } from "./player.js";
+import { loadPlotly } from "./plotly.js";
 
 const PATIENCE_MS = 5000;
 
@@ -35,22 +36,6 @@ class Outbox {
     this.timer = setTimeout(() => this.answered(id), PATIENCE_MS);
     this.post({ id, events: this.queue.splice(0) });
   }
-}
-
-let plotlyLoaded;
-
-// We keep our own reference, because st.plotly_chart replaces window.Plotly.
-function loadPlotly(address) {
-  plotlyLoaded ??= new Promise((resolve, reject) => {
-    const script = Object.assign(document.createElement("script"), { src: address });
-    script.onload = () => resolve(window.Plotly);
-    script.onerror = () => {
-      plotlyLoaded = undefined;
-      reject(new Error(`Could not load ${address}`));
-    };
-    document.head.append(script);
-  });
-  return plotlyLoaded;
 }
 
 function unpack(bytes) {
