@@ -31,9 +31,9 @@ with controls.bar():
     st.button(tr("Start over"), on_click=editing.start_over, type="tertiary")
 
 fit = data.current_regression().fit
-view = DataView(dataset, fit.degree, most=500, framing=unedited_data())
+view = DataView(dataset, fit.degree, framing=unedited_data(), rows=editing.drawn_rows())
 guess = Guess(view, HANDLES.get(), fit.intercept)
-scene = build_scene(guess, fit, shape, means)
+scene = build_scene(guess, fit, shape, means, editing.points_id())
 player.show(scene, "residuals", lambda event: editing.handle(event, guess))
 
 with st.container(key="hint"):

@@ -4,7 +4,7 @@ Values are plain JSON and live in the visitor's own session, apart from any widg
 of page or language, and a preset is nothing more than a mapping of ids to values.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, Generic, Self, TypeVar
 
 import streamlit as st
@@ -27,6 +27,7 @@ class Setting(Generic[T]):
         self.default = default
         self.accepts = accepts
         self.causes: tuple[str, ...] = ()
+        self.reveals_data: Callable[[], bool] = lambda: False
         REGISTRY[id] = self
 
     def resets_with(self, *causes: str) -> Self:
@@ -37,15 +38,18 @@ class Setting(Generic[T]):
         self.causes = causes
         return self
 
+    def in_data_units(self, when: Callable[[], bool] = lambda: True) -> Self:
+        """The value would give some of the visitor's data away, so it is stored only with that data."""
+        self.reveals_data = when
+        return self
+
     def get(self) -> T:
         value: T = _chosen().get(self.id, self.default)
         return value
 
     def set(self, value: T) -> None:
         apply({self.id: value})
-        for other in list(REGISTRY.values()):
-            if other is not self and self.id.startswith(other.causes):
-                other.reset()
+        _reset_dependants([self.id], spared=[self.id])
 
     def reset(self) -> None:
         _chosen().pop(self.id, None)
@@ -108,6 +112,24 @@ def apply(values: Mapping[str, object]) -> None:
         if not REGISTRY[id].accepts(value):
             raise InputError("The value given for {name} is outside what that setting allows.", name=id)
     _chosen().update(values)
+
+
+def apply_preset(values: Mapping[str, object]) -> None:
+    """Like `apply`, but whatever else was tuned for a value that changes is reset, on every page."""
+    before = current(id for id in values if id in REGISTRY)
+    apply(values)
+    _reset_dependants([id for id in values if values[id] != before[id]], spared=values)
+
+
+def _reset_dependants(changed: Collection[str], spared: Collection[str]) -> None:
+    for setting in list(REGISTRY.values()):
+        if setting.id not in spared and any(id.startswith(setting.causes) for id in changed):
+            setting.reset()
+
+
+def snapshot() -> dict[str, object]:
+    """A copy of every value that has been set."""
+    return dict(_chosen())
 
 
 def current(ids: Iterable[str]) -> dict[str, object]:

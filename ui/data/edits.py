@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core import InputError
 from ui.settings import Setting, is_integer, is_number
@@ -34,6 +35,7 @@ EDITS = Setting[list[Edit]](
     [],
     lambda edits: isinstance(edits, list) and len(edits) <= MOST_EDITS and all(map(_is_edit, edits)),
 ).resets_with("data.")
+EDITS.in_data_units()
 
 
 def edited(dataset: Dataset, edits: list[Edit]) -> Dataset:
@@ -52,3 +54,16 @@ def edited(dataset: Dataset, edits: list[Edit]) -> Dataset:
         else:
             points = np.delete(points, arguments[0], axis=0)
     return replace(dataset, x=points[:, 0].copy(), y=points[:, 1].copy())
+
+
+def rows_after(edits: list[Edit], rows: NDArray[np.intp], n: int) -> NDArray[np.intp]:
+    """Where these of n rows stand after the edits, together with every row that was moved or added."""
+    for action, *arguments in edits:
+        if action == "add":
+            rows, n = np.append(rows, n), n + 1
+        elif action == "move":
+            rows = np.union1d(rows, arguments[:1])
+        else:
+            rows = rows[rows != arguments[0]]
+            rows, n = rows - (rows > arguments[0]), n - 1
+    return rows

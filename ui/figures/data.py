@@ -39,8 +39,12 @@ def column_axis(name: str, limits: Span, time: TimeAxis | None, narrow: bool = F
     )
 
 
+def sample_rows(n: int, most: int) -> NDArray[np.intp]:
+    return np.arange(n) if n <= most else np.sort(np.random.default_rng(0).choice(n, most, replace=False))
+
+
 class DataView:
-    """`rows` are the rows drawn: all of them, or a fixed sample of a large table.
+    """`rows` are the rows drawn. Unless given, they are all of them, or a fixed sample of a large table.
 
     The axes frame `framing` if it is given, so that they hold still while points are dragged.
     """
@@ -53,14 +57,13 @@ class DataView:
         most: int = 0,
         framing: Dataset | None = None,
         include_x: Sequence[float] = (),
+        rows: NDArray[np.intp] | None = None,
     ) -> None:
         self.dataset = dataset
         self.has_curve = dataset.x.ndim == 1
         n = len(dataset.y)
         most = most or (MOST_POINTS if self.has_curve else MOST_MOVING_POINTS)
-        self.rows = (
-            np.arange(n) if n <= most else np.sort(np.random.default_rng(0).choice(n, most, replace=False))
-        )
+        self.rows = sample_rows(n, most) if rows is None else rows
         self.x, self.y = dataset.x[self.rows], dataset.y[self.rows]
         framing = framing or dataset
         self.y_span = span([framing.y.min(), framing.y.max()], include_y, pad=0.15)

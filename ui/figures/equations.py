@@ -39,5 +39,15 @@ def equation(dataset: Dataset, fit: Fit, coefficients: Iterable[float], digits: 
 def r_squared(fit: Fit) -> str:
     if fit.r_squared is None:
         return tr("R² is undefined: y never changes")
-    value = format_number(fit.r_squared)
+    value = _short_of_one(fit.r_squared) if _misses_points(fit) else format_number(fit.r_squared)
     return f"R² = {value}" if fit.centred else tr("R² = {value} (uncentred)", value=value)
+
+
+def _misses_points(fit: Fit) -> bool:
+    """Whether the residuals are more than rounding. The internal coefficients have the size of y."""
+    return bool((fit.sse / fit.n) ** 0.5 > 1e-14 * abs(fit.internal).max())
+
+
+def _short_of_one(value: float) -> str:
+    texts = (format_number(value, digits) for digits in range(4, 16))
+    return next((text for text in texts if text != "1"), "0.999999999999999…")

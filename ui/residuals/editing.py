@@ -2,10 +2,15 @@
 
 import math
 
+import numpy as np
+from numpy.typing import NDArray
+
 from core import InputError
-from ui.data.choice import regression_on, unedited_data
-from ui.data.edits import EDITS, MOST_EDITS, Edit, edited
+from ui.data.choice import regression_on, source, unedited_data
+from ui.data.edits import EDITS, MOST_EDITS, Edit, edited, rows_after
+from ui.data.samples import SAMPLES
 from ui.figures.basics import Span
+from ui.figures.data import sample_rows
 from ui.player import Event
 from ui.session import remember
 
@@ -13,6 +18,19 @@ from .guess import Guess
 from .settings import HANDLES
 
 MOST_UNDOS = 100
+MOST_DRAWN = 500
+
+
+def drawn_rows() -> NDArray[np.intp]:
+    """The sample is taken before the edits, so that an edit changes no other point on screen."""
+    dataset = unedited_data()
+    n, edits = len(dataset.y), EDITS.get() if dataset.x.ndim == 1 else []
+    return rows_after(edits, sample_rows(n, MOST_DRAWN), n)
+
+
+def points_id() -> str:
+    """A removal renumbers the dots, so it renames their mark, and events that were queued by then miss it."""
+    return f"points-{sum(edit[0] == 'remove' for edit in EDITS.get())}"
 
 
 def handle(event: Event, guess: Guess) -> None:
@@ -27,10 +45,14 @@ def handle(event: Event, guess: Guess) -> None:
     point = [_to_the_pixel(event.x, view.x_span), _to_the_pixel(event.y, view.y_span)]
     if event.type == "click":
         _edit([*edits, ["add", *point]])
-    elif event.type == "remove":
-        _edit([*edits, ["remove", int(view.rows[event.index])]])
+        return
+    rows = drawn_rows()
+    if event.name != points_id() or event.index >= len(rows):
+        return
+    if event.type == "remove":
+        _edit([*edits, ["remove", int(rows[event.index])]])
     else:
-        move: Edit = ["move", int(view.rows[event.index]), *point]
+        move: Edit = ["move", int(rows[event.index]), *point]
         continues = bool(edits) and edits[-1][:2] == move[:2]
         _edit([*(edits[:-1] if continues else edits), move], event.first)
 
@@ -69,7 +91,8 @@ def _change(shares: list[float], edits: list[Edit], undoable: bool) -> None:
 
 def _history() -> list[tuple[list[float], list[Edit]]]:
     """Edits name rows, so they mean nothing once other data is chosen."""
-    return remember("undo", unedited_data(), list)
+    # A sample has a copy for each language, with the same rows.
+    return remember("undo", source() if source() in SAMPLES else unedited_data(), list)
 
 
 def _to_the_pixel(value: float, limits: Span) -> float:
