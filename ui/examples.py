@@ -27,11 +27,12 @@ class Examples:
     views: Sequence[Setting[Any]] = ()
 
     def settings(self, id: str) -> dict[str, object]:
-        """Everything that the example sets."""
-        defaults = settings.defaults(self.page, "model", "edits")
+        """Everything that the example sets. One that uses no data leaves the points and the model alone."""
+        values = self.by_id[id].values
+        defaults = settings.defaults(self.page, *(("model", "edits") if "data.source" in values else ()))
         for view in self.views:
             del defaults[view.id]
-        return defaults | self.by_id[id].values
+        return defaults | values
 
     def current(self) -> str:
         """The id of the example that the present settings amount to, or ""."""
@@ -56,5 +57,5 @@ class Examples:
         )
 
     def _open(self, id: str | None) -> None:
-        settings.apply(self.settings(id) if id else settings.defaults(self.page))
+        settings.apply_preset(self.settings(id) if id else settings.defaults(self.page))
         player.cue(0)

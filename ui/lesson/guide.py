@@ -26,7 +26,7 @@ def open_stop(id: str, answered: bool = False) -> None:
     fresh = {name: value for name, value in page_defaults(stop.page).items() if not name.startswith("app.")}
     # An uploaded table waits under "own", still read as it was, for when the lesson is over.
     del fresh["data.reading"]
-    settings.apply(fresh | stop.settings | {STOP.id: id, ANSWERED.id: answered})
+    settings.apply_preset(fresh | stop.settings | {STOP.id: id, ANSWERED.id: answered})
     player.cue(-1 if answered else 0)
     st.session_state["destination"] = stop.page
 

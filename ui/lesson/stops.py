@@ -82,7 +82,7 @@ STOPS = {
         Message("On that same surface, both slopes are 0 at (11/3, −20/3). Will walking downhill end there?"),
         Message(
             "That point is a saddle: lowest in one direction and highest in another, so the walk runs away. "
-            "A sum of squares has no saddles, which is why fitting a line is safe."
+            "A line's squared loss is a bowl, with no saddle, which is why fitting a line is safe."
         ),
     ),
     "slope_of_loss": Stop(

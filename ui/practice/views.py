@@ -106,5 +106,5 @@ def _solution(topic: str, working: Sequence[Step], where: Callable[[], Destinati
             icon=":material/arrow_forward:",
             key="elsewhere",
         ):
-            settings.apply(values)
+            settings.apply_preset(values)
             navigation.go_to(page)
