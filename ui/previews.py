@@ -24,7 +24,10 @@ class Previews:
 
 
 def preview_rates(surface: Surface, rule: Runner, rates: Array, plan: Plan) -> Previews | None:
-    if len(rates) * max(work(surface, plan), surface.n * surface.needs_pass()) > MOST_PREVIEW_WORK:
+    if (
+        max(work(surface, plan, len(rates)), len(rates) * surface.n * surface.needs_pass())
+        > MOST_PREVIEW_WORK
+    ):
         return None
     runs = descend_rates(surface, rule, rates, plan)
     steps = thin(plan.steps + 1, PREVIEW_POINTS)

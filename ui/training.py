@@ -1,10 +1,12 @@
 """What the descent page and the race both offer: loss, batches, standardising, start and steps."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 import streamlit as st
 
 from core import LOSSES, InputError, Objective, Plan, Surface
+from core.formatting import format_number
 from ui import controls
 from ui.data import DEGREE, INTERCEPT, current_data, current_regression
 from ui.session import remember
@@ -17,6 +19,8 @@ MOST_STEPS = 5000
 MOST_START_BOXES = 4
 # Multiplications in one run; a few seconds' worth.
 MOST_WORK = 3 * 10**9
+# Shuffling a row and fetching it for a batch takes as long as this many multiplications.
+DEALING_WORK = 60
 
 
 class Training:
@@ -24,7 +28,7 @@ class Training:
         self.page = page
         self.loss = Choice(f"{page}.loss", "mse", LOSSES)
         # None stands for the best fit's typical residual.
-        self.delta = OptionalNumber(f"{page}.delta", 1e-100, 1e100).resets_with("data.")
+        self.delta = OptionalNumber(f"{page}.delta", 1e-100, 1e100).resets_with("data.").in_data_units()
         self.steps = Integer(f"{page}.steps", steps, 1, MOST_STEPS).resets_with("data.source")
         # 0 stands for all the points.
         self.batch = Integer(f"{page}.batch", 0, 0, 10**7).resets_with("data.source")
@@ -45,6 +49,7 @@ class Training:
         )
         for setting in (self.standardize, self.start, self.pair):
             setting.resets_with(*FIT)
+        self.start.in_data_units()
 
     def standardized(self) -> bool:
         chosen = self.standardize.get()
@@ -53,9 +58,7 @@ class Training:
     def objective(self, held: Mapping[int, float] | None = None) -> Objective:
         """The same object for as long as the choices stand."""
         regression, loss = current_regression(), self.loss.get()
-        delta = (
-            self.delta.get() or (float(f"{regression.typical_residual:.2g}") if loss == "huber" else 0) or 1.0
-        )
+        delta = self.delta.get() or (automatic_delta() if loss == "huber" else 1.0)
         choices = (regression, loss, delta, self.standardized(), held)
         return remember(f"{self.page} objective", choices, lambda: Objective(*choices))
 
@@ -65,7 +68,7 @@ class Training:
         plan = Plan(
             self.steps.get(), start if fits else None, self.batch.get() or None, self.seed.get(), stop_change
         )
-        if runs * work(objective, plan) > MOST_WORK:
+        if work(objective, plan, runs) > MOST_WORK:
             raise InputError(
                 "{steps} steps that each read {rows} points would keep everyone waiting. "
                 "Take fewer steps, or smaller batches.",
@@ -92,9 +95,11 @@ class Training:
         with right:
             controls.integer(self.seed, tr("Shuffle seed"), disabled=not batch)
         if self.loss.get() == "huber":
-            controls.optional_number(
-                self.delta, tr("Huber's δ"), placeholder=tr("a typical residual"), step=0.1
-            )
+            automatic = tr("a typical residual")
+            # The page itself says why there is no fit.
+            with suppress(InputError):
+                automatic = tr("{delta}, a typical residual", delta=format_number(automatic_delta()))
+            controls.optional_number(self.delta, tr("Huber's δ"), placeholder=automatic, step=0.1)
 
     def model_controls(self) -> None:
         left, right = st.columns(2, vertical_alignment="bottom")
@@ -103,9 +108,11 @@ class Training:
         with right:
             controls.toggle(INTERCEPT, tr("Intercept"))
 
-    def start_controls(self, names: Sequence[str], start: list[float]) -> None:
+    def start_controls(self, names: Sequence[str], default: list[float]) -> None:
         if len(names) > MOST_START_BOXES:
             return
+        chosen = self.start.get()
+        start = chosen if chosen and len(chosen) == len(names) else default
         for index, column in enumerate(st.columns(len(names))):
 
             def move(value: float, index: int = index) -> None:
@@ -132,7 +139,12 @@ class Training:
             column.selectbox(label, list(names), format_func=names.__getitem__, **binding)
 
 
-def work(objective: Surface, plan: Plan) -> int:
-    """About how many multiplications one run takes."""
-    rows = objective.batch(plan.batch_size) or (objective.n if objective.needs_pass() else objective.size)
-    return plan.steps * rows * objective.size
+def automatic_delta() -> float:
+    return float(f"{current_regression().typical_residual:.2g}") or 1.0
+
+
+def work(objective: Surface, plan: Plan, runs: int = 1) -> int:
+    """About how many multiplications it takes to make these runs together. They share their batches."""
+    if batch := objective.batch(plan.batch_size):
+        return plan.steps * batch * (DEALING_WORK + runs * objective.size)
+    return runs * plan.steps * (objective.n if objective.needs_pass() else objective.size) * objective.size

@@ -1,7 +1,9 @@
 import itertools
+import re
 
 import pytest
 
+from core import Run
 from tests.ui.widgets import widget
 from ui.descent.examples import EXAMPLES
 
@@ -93,7 +95,7 @@ def test_one_free_parameter_gives_a_parabola_with_its_tangent(example, text_at):
 def test_three_parameters_give_a_labelled_slice_and_every_trace(example):
     _, scene = example("quadratic")
     assert "slice" in scene["panels"][1]["heading"]
-    assert [mark["name"] for mark in scene["panels"][3]["marks"]] == ["θ₀", "θ₁", "θ₂"]
+    assert re.findall("θ.", scene["panels"][3]["heading"]) == ["θ₀", "θ₁", "θ₂"]
 
 
 @pytest.mark.parametrize("id", ["batches", "batches_library"])
@@ -126,3 +128,59 @@ def test_too_much_work_is_refused_and_the_controls_stay(open_page):
     app = open_page("descent", settings)
     assert "Take fewer steps" in app.error[0].value
     assert widget(app.selectbox, "descent.loss").value == "huber"
+
+
+def test_many_large_batches_are_too_much_work(open_page):
+    settings = {"data.source": "generator", "data.count": 10**6, "descent.batch": 999_999}
+    assert "Take fewer steps" in open_page("descent", settings).error[0].value
+
+
+def test_each_frames_batch_is_looked_up_once(open_page, monkeypatch):
+    asked, look_up = [], Run.batch_rows
+    monkeypatch.setattr(Run, "batch_rows", lambda run, step: asked.append(step) or look_up(run, step))
+    open_page("descent", {"descent.batch": 6, "descent.steps": 20}).run()
+    assert asked == list(range(21))
+
+
+@pytest.mark.parametrize(("page", "part"), [("descent", "readouts"), ("optimizers", "details")])
+def test_a_loss_from_an_earlier_step_names_that_step(open_page, scenes, text_at, page, part):
+    run = {f"{page}.loss": "huber", f"{page}.batch": 32, f"{page}.steps": 200}
+    race = {"optimizers.fairness": "own", "optimizers.runners": [{"optimizer": "sgd"}]}
+    scene = scenes(open_page(page, {"data.source": "generator", "data.count": 200_000} | run | race))[0]
+    shown = [re.search(r"(\S+) at step (\d+)", text_at(scene, part, frame)).groups() for frame in range(4)]
+    assert [step for _, step in shown] == ["0", "0", "2", "2"]
+    assert shown[0] == shown[1] != shown[2]
+
+
+def test_the_equivalent_rate_is_shown_only_right_after_the_switch(example):
+    def is_shown():
+        return any("takes the same steps" in text.value for text in app.markdown)
+
+    app, _ = example("missing_two")
+    widget(app.selectbox, "descent.loss").set_value("half_sse").run()
+    assert is_shown()
+    for id in ("first_step", "by_hand"):
+        widget(app.selectbox, "descent-example").set_value(id).run()
+        assert not is_shown()
+        assert str(EXAMPLES.by_id[id].watch) in [text.value for text in app.markdown]
+
+
+@pytest.mark.parametrize(("loss", "watched"), [("mse", "Σr²"), ("absolute", "Σ|r|"), ("huber", "Σhuber(r)")])
+def test_the_stop_rule_names_what_it_watches(open_page, loss, watched):
+    app = open_page("descent", {"descent.loss": loss}, state={"more": True})
+    assert widget(app.number_input, "descent.stop").label == f"Stop when {watched} changes by"
+
+
+def test_the_automatic_delta_is_shown(open_page, scenes, text_at):
+    app = open_page("descent", {"descent.loss": "huber"}, state={"more": True})
+    delta = f"{last_run(app).surface.delta:g}"
+    assert text_at(scenes(app)[0], "readouts").endswith(f"δ = {delta}")
+    assert widget(app.number_input, "descent.delta").placeholder.startswith(f"{delta},")
+
+
+def test_a_start_that_is_refused_can_be_put_right(open_page):
+    app = open_page("descent", {"descent.start": [1e200, 2.0]}, state={"more": True})
+    assert app.error
+    widget(app.number_input, "descent.start0").set_value(1.0).run()
+    assert not app.error
+    assert last_run(app).path[0].tolist() == [1, 2]

@@ -9,7 +9,7 @@ from core.formatting import format_number
 from ui.data import Dataset
 from ui.figures.data import Array
 from ui.figures.equations import term_names
-from ui.figures.runs import Steps, batch_rows
+from ui.figures.runs import Steps, batch_rows, batch_sizes
 from ui.player import Html, Varying, html, join, numbers
 from ui.translation import tr
 
@@ -22,7 +22,7 @@ def step_in_numbers(
     objective: Objective, run: Run, steps: Steps, dataset: Dataset, names: Sequence[str]
 ) -> Html:
     shown = np.flatnonzero(objective.free)[:MOST_PARAMETERS].tolist()
-    sizes = [len(run.batch_rows(step)) for step in steps] if run.batch_size else [objective.n] * len(steps)
+    sizes = batch_sizes(run, steps)
     factors = np.array([objective.kind.factor(size) for size in sizes])
     sums = {index: numbers(run.gradients[steps, index] / factors, 6) for index in shown}
     factor = numbers(factors, 6) if len(set(sizes)) > 1 else format_number(factors[0], 6)
@@ -73,8 +73,8 @@ def _table(objective: Objective, run: Run, steps: Steps, dataset: Dataset, sums:
 
     design = objective.design(dataset.x[rows.ravel()]).reshape(*rows.shape, -1)
     design[rows < 0] = np.nan
-    residuals = np.einsum("frp,fp->fr", design, run.points[steps]) - dataset.y[rows]
-    pulls = objective.pull(residuals)
+    errors = np.einsum("frp,fp->fr", design, run.points[steps]) - dataset.y[rows]
+    pulls = objective.pull(errors)
     pull = {"absolute": "sign(ŷ − y)", "huber": "clip(ŷ − y)"}.get(objective.loss, "(ŷ − y)")
     gap = ["…"] if rows.shape[1] < points_used else []
 
@@ -91,9 +91,9 @@ def _table(objective: Objective, run: Run, steps: Steps, dataset: Dataset, sums:
     lines = [row(terms[first_term], design[..., first_term], "Σ", changes=bool(run.batch_size))]
     constant = sums.get(0, "") if first_term else ""
     if objective.kind.squared:
-        lines.append(row("ŷ − y", residuals, constant))
+        lines.append(row("ŷ − y", errors, constant))
     else:
-        lines += [row("ŷ − y", residuals), row(pull, pulls, constant)]
+        lines += [row("ŷ − y", errors), row(pull, pulls, constant)]
     lines += [row(f"{pull}·{terms[index]}", pulls * design[..., index], sums[index]) for index in products]
     markup = '<table class="dl-grid" style="--columns:{columns}">{lines}</table>'
     return html(markup, columns=rows.shape[1], lines=join(lines))

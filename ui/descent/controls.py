@@ -1,10 +1,13 @@
 """The gradient descent page's controls, and what its player's events do."""
 
+from contextlib import suppress
+
 import streamlit as st
 
-from core import LOSSES, OPTIMIZERS, SCHEDULES
+from core import LOSSES, OPTIMIZERS, SCHEDULES, InputError
 from core.formatting import format_number
-from ui import controls
+from ui import controls, settings
+from ui.data import current_regression
 from ui.figures.equations import parameter_names
 from ui.figures.loss_map import LossMap
 from ui.player import Event
@@ -26,17 +29,30 @@ def main_controls() -> None:
 
 def _switch_loss(before: str) -> None:
     if LOSSES[before].squared and LOSSES[TRAINING.loss.get()].squared:
-        st.session_state["descent switch"] = (before, TRAINING.loss.get(), RATE.get())
+        st.session_state["descent switch"] = (before, _run_settings())
     else:
         RATE.reset()
+
+
+def _run_settings() -> dict[str, object]:
+    return settings.current(settings.defaults("descent", "data", "model", "edits").keys() - {SOLID.id})
+
+
+def _loss_just_left() -> str | None:
+    """The loss before a change of convention, until anything else is changed."""
+    before, right_after = st.session_state.get("descent switch", (None, None))
+    if right_after == _run_settings():
+        return str(before)
+    st.session_state.pop("descent switch", None)
+    return None
 
 
 def explanation(experiment: Experiment) -> None:
     """One line above the figures: the equivalent rate after a change of convention, or what to watch."""
     objective, run = experiment.objective, experiment.run
-    before, after, rate = st.session_state.get("descent switch", (None, None, None))
+    before, rate = _loss_just_left(), RATE.get()
     with st.container(horizontal=True, vertical_alignment="center", key="explanation"):
-        if (after, rate) == (objective.loss, RATE.get()) and not run.runner.adaptive and not run.batch_size:
+        if before and not run.runner.adaptive and not run.batch_size:
             on_before = objective.equivalent_rate(run.learning_rate, before)
             st.markdown(
                 tr_markdown(
@@ -69,13 +85,19 @@ def more_controls() -> None:
     with middle:
         controls.select(SCHEDULE, tr("Schedule"), {id: tr(plan.name) for id, plan in SCHEDULES.items()})
     with right:
-        controls.optional_number(STOP, tr("Stop at a change of"), placeholder=tr("never"), step=0.001)
+        loss = LOSSES[TRAINING.loss.get()]
+        watched = "Σr²" if loss.squared else loss.formula.removesuffix("/n")
+        label = tr("Stop when {sum} changes by", sum=watched)
+        controls.optional_number(STOP, label, placeholder=tr("never"), step=0.001)
     TRAINING.model_controls()
+    # The page itself says why there is no fit.
+    with suppress(InputError):
+        names = parameter_names(current_regression().fit)
+        TRAINING.start_controls(names, [0.0] * len(names))
 
 
 def parameter_controls(experiment: Experiment, loss_map: LossMap) -> None:
     names = parameter_names(experiment.objective.regression.fit)
-    TRAINING.start_controls(names, experiment.run.path[0].tolist())
     if len(names) > 1:
         options = {-1: tr("none"), **dict(enumerate(names))}
         held = next(iter(experiment.objective.held), -1)

@@ -9,7 +9,7 @@ from ui import theme
 from ui.figures.basics import axis, figure, line_trace, span
 from ui.figures.data import Array, DataView
 from ui.figures.loss_map import LossMap
-from ui.figures.runs import Steps, batch_rings, shown_losses
+from ui.figures.runs import Steps, batch_rings, last_measured, shown_losses
 from ui.player import Mark, Panel, Varying, dots, line, segments
 from ui.translation import tr
 
@@ -71,9 +71,10 @@ def loss_panel(experiment: Experiment, steps: Steps) -> Panel:
     across = span(steps, pad=0.03)
     best = line_trace(across, [max(least, floor)] * 2, replace(theme.BEST, width=2), tr("minimum"))
     losses = np.maximum(losses, floor)
+    measured = last_measured(run, steps)
     marks = [
-        line(steps, losses, PATH, upto=_growing(steps)),
-        dots(Varying(steps), Varying(losses), theme.YOURS),
+        line(measured, losses, PATH, upto=_growing(steps)),
+        dots(Varying(measured), Varying(losses), theme.YOURS),
     ]
     if previews:
         heights = np.maximum(previews.losses, floor)

@@ -7,8 +7,8 @@ from ui.figures.data import DataView
 from ui.figures.equations import equation
 from ui.figures.loss_map import LossMap
 from ui.figures.rates import rate_dial
-from ui.figures.runs import Steps, room_for_start, shown_losses
-from ui.player import Html, Scene, Varying, html, notice, numbers, slow_start, thin
+from ui.figures.runs import Steps, loss_texts, room_for_start
+from ui.player import Html, Scene, Varying, html, notice, slow_start, thin
 from ui.translation import tr
 
 from . import panels
@@ -54,12 +54,15 @@ def build_scene(experiment: Experiment, dataset: Dataset, loss_map: LossMap, sto
 
 
 def _readouts(experiment: Experiment, steps: Steps) -> list[Html]:
-    objective = experiment.objective
-    losses = shown_losses(experiment.run, steps)
-    loss = html("L = {formula} = <b>{value}</b>", formula=objective.kind.formula, value=numbers(losses, 7))
+    objective, run = experiment.objective, experiment.run
+    loss = html(
+        "L = {formula} = <b>{value}</b>", formula=objective.kind.formula, value=loss_texts(run, steps, 7)
+    )
     least = html(Message("least possible {value}"), value=format_number(objective.minimum_loss, 7))
     if objective.kind.squared and objective.loss != "sse":
-        return [loss, html("Σr² = {sse}", sse=numbers(losses * objective.stop_scale(), 7))]
+        return [loss, html("Σr² = {sse}", sse=loss_texts(run, steps, 7, objective.stop_scale()))]
+    if objective.loss == "huber":
+        return [loss, least, html("δ = {delta}", delta=format_number(objective.delta, 7))]
     return [loss, least]
 
 

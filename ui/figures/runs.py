@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from core import Run
+from core import Message, Run
 from ui import theme
 from ui.data import Dataset
-from ui.player import Mark, Varying, dots
+from ui.player import Html, Mark, Varying, dots, html, numbers
+from ui.session import remember
 from ui.translation import tr
 
 from .data import Array, DataView
@@ -16,6 +17,8 @@ from .data import Array, DataView
 Steps = NDArray[np.intp]
 
 MOST_RINGED = 32
+# The most rows of a batch that any figure or table shows.
+MOST_LISTED = 40
 
 
 def last_measured(run: Run, steps: Steps) -> Steps:
@@ -28,13 +31,36 @@ def shown_losses(run: Run, steps: Steps) -> Array:
     return run.losses[last_measured(run, steps)]
 
 
+def loss_texts(run: Run, steps: Steps, digits: int, scale: float = 1) -> Html | Varying:
+    """The loss at each step or, where it is not measured at every step, the latest one and its step."""
+    losses = numbers(shown_losses(run, steps) * scale, digits)
+    if run.loss_interval == 1:
+        return losses
+    measured = Varying(last_measured(run, steps).astype(str))
+    return html(Message("{loss} at step {step}"), loss=losses, step=measured)
+
+
+def batch_sizes(run: Run, steps: Steps) -> list[int]:
+    return _batches(run, steps)[0]
+
+
 def batch_rows(run: Run, steps: Steps, most: int) -> NDArray[np.intp]:
     """The first rows that each step used, padded with −1 where a batch is short."""
-    rows = np.full((len(steps), min(most, run.batch_size or run.surface.n)), -1)
-    for frame, step in enumerate(steps):
-        used = run.batch_rows(step)[:most] if run.batch_size else range(rows.shape[1])
-        rows[frame, : len(used)] = used
-    return rows
+    return _batches(run, steps)[1][:, :most]
+
+
+def _batches(run: Run, steps: Steps) -> tuple[list[int], NDArray[np.intp]]:
+    """Finding a batch may shuffle all the data, so it is done once for each run."""
+
+    def find() -> tuple[list[int], NDArray[np.intp]]:
+        sizes, rows = [], np.full((len(steps), min(MOST_LISTED, run.batch_size or run.surface.n)), -1)
+        for frame, step in enumerate(steps):
+            used = run.batch_rows(step) if run.batch_size else range(run.surface.n)
+            rows[frame, : len(used)] = used[:MOST_LISTED]
+            sizes.append(len(used))
+        return sizes, rows
+
+    return remember("batches", (run, steps.tolist()), find)
 
 
 def batch_rings(run: Run, steps: Steps, view: DataView) -> Mark:

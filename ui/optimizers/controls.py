@@ -114,11 +114,8 @@ def more_controls() -> None:
     # The page itself says why there is no terrain.
     with suppress(InputError):
         terrain = current_terrain()
-        start = TRAINING.start.get()
         names = parameter_names(terrain.regression.fit) if isinstance(terrain, Objective) else ["x", "y"]
-        TRAINING.start_controls(
-            names, start if start and len(start) == len(names) else terrain.start.tolist()
-        )
+        TRAINING.start_controls(names, terrain.start.tolist())
 
 
 def _window_controls() -> None:

@@ -138,8 +138,9 @@ def _refuse_if_too_long(surface: Terrain, plan: Plan, runners: int) -> None:
 
 
 def _too_much(surface: Terrain, plan: Plan, runs: int, most: int) -> bool:
-    each = work(surface, plan)
-    if isinstance(surface, Objective) and surface.needs_pass() and surface.batch(plan.batch_size):
+    total, batch = work(surface, plan, runs), surface.batch(plan.batch_size)
+    if isinstance(surface, Objective) and surface.needs_pass() and batch:
         # The loss on all the points is measured too: at every step, or on large data now and then.
-        each += surface.size * min(surface.n * plan.steps, max(2 * 10**7, 2 * surface.n)) + 4 * each
-    return runs * each > most or runs * plan.steps * surface.size > MOST_RECORDED
+        rows = min(surface.n * plan.steps, max(2 * 10**7, 2 * surface.n)) + 4 * plan.steps * batch
+        total += runs * surface.size * rows
+    return total > most or runs * plan.steps * surface.size > MOST_RECORDED

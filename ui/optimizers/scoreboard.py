@@ -5,8 +5,8 @@ from collections import defaultdict
 from core import MAX_RUNNERS, OPTIMIZERS, SCHEDULES, Message, Run, Runner, Status
 from core.formatting import format_number
 from ui import theme
-from ui.figures.runs import Steps, shown_losses
-from ui.player import Html, html, join, numbers
+from ui.figures.runs import Steps, loss_texts
+from ui.player import Html, html, join
 from ui.player.text import Slot
 from ui.translation import tr
 
@@ -43,10 +43,11 @@ def scoreboard(race: Race, steps: Steps, beside: bool) -> Html:
     half = (len(order) + 1) // 2
     parts = [order] if is_wide or beside else [order[:half], order[half:]]
     within = tr("Steps to within {tolerance}", tolerance=format_number(race.tolerance, 2))
+    latest = tr("Loss now") if race.runs[0].loss_interval == 1 else tr("Loss")
     heads = [
         tr("Runner"),
         tr("Rate"),
-        *([tr("Loss now")] if is_wide else []),
+        *([latest] if is_wide else []),
         within if race.surface.has_minimum else tr("Steps to arrive"),
         tr("Final loss"),
         tr("Status"),
@@ -79,7 +80,7 @@ def _row(race: Race, index: int, steps: Steps, is_wide: bool, fewest: int | None
     cells: list[Slot] = [
         join(runner),
         format_number(run.learning_rate),
-        *([numbers(shown_losses(run, steps), 6)] if is_wide else []),
+        *([loss_texts(run, steps, 6)] if is_wide else []),
         "—" if arrival is None else html("<b>{steps}</b>", steps=arrival) if arrival == fewest else arrival,
         format_number(run.losses[-1], 6 if 0.01 < abs(run.losses[-1]) < 1e10 else 3),
         html(
