@@ -7,9 +7,20 @@ from ui import controls, navigation
 from ui.settings import Choice, Flag
 from ui.translation import LANGUAGE, LANGUAGES, language, tr, tr_markdown
 
+
+def can_hide_controls() -> bool:
+    """Practice is of no use without its id box, nor Scale without its Start button."""
+    return navigation.current_page() not in ("practice", "scale")
+
+
+class _ShownControls(Flag):
+    def get(self) -> bool:
+        return super().get() or not can_hide_controls()
+
+
 BACKEND = Choice("app.backend", "numpy", ["numpy", "tensorflow"])
 PRESENTING = Flag("view.presenting", False)
-CONTROLS = Flag("view.controls", True)
+CONTROLS = _ShownControls("view.controls", True)
 
 
 def backend() -> str:

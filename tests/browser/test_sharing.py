@@ -76,7 +76,10 @@ def test_uploaded_data_goes_in_only_when_ticked_and_a_file_holds_it_too(visit, t
     for address in (private, page.url):
         stored = from_code(parse_qs(urlsplit(address).query)["x"][0])
         assert (stored.data, stored.settings["edits.points"]) == (None, [])
-    expect(visit(private).get_by_text("was not stored with it")).to_be_visible()
+    expect(visit(page.url).get_by_text("was not stored with it")).to_be_visible()
+    student = visit(private)
+    expect(student.locator(".st-key-data-picker button").first).to_contain_text("Data A")
+    expect(student.get_by_text("was not stored with it")).to_have_count(0)
 
     page.keyboard.press("Escape")
     settle(page)

@@ -172,7 +172,7 @@ def round_trip(content, reading):
     from ui.data import own, portable
 
     own.load(own.File("private.csv", content), reading)
-    before, saved = data.current_data(), portable.own_data_to_json()
+    before, saved = data.current_data(), portable.own_data_to_json(own.in_use())
     st.session_state.clear()
     portable.own_data_from_json(saved)
     st.session_state["result"] = (before, saved, data.current_data())

@@ -90,12 +90,22 @@ def dismiss() -> None:
     st.session_state.pop("own-pending", None)
 
 
+def await_upload() -> None:
+    """The settings were made for a table that is gone. If the next change is an upload, they stay."""
+    SOURCE.reset()
+    st.session_state["own-awaited"] = settings.snapshot()
+
+
 def load(file: File, reading: Reading) -> None:
     """Make this the data of every page or, if it cannot be used, leave it pending."""
     reading = {name: value for name, value in reading.items() if value is not None}
     attempt = try_reading(file, reading)
     if attempt.problem:
         st.session_state["own-pending"] = attempt
+        return
+    if st.session_state.pop("own-awaited", None) == settings.snapshot():
+        keep(attempt)
+        settings.apply({SOURCE.id: "own"})
         return
     is_new = st.session_state.get("own-file") is not file
     READING.set(attempt.reading)

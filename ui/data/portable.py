@@ -3,9 +3,11 @@
 Only the chosen columns and the rows in use are written, so nothing else in their file is given away.
 """
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from core import InputError, Message
+from core.arrays import blocks
 from core.tables import write_rows, write_value
 from ui import settings
 
@@ -14,27 +16,27 @@ from .dataset import Dataset
 
 # The text holds values that were settled already, so none of them is to be taken for a code or a date.
 _SETTLED = {"compact": "number", "code": "number"}
+_BLOCK_ROWS = 4096
 
 
-def as_rows(dataset: Dataset) -> list[list[str]]:
-    """The names, then every point, with y last."""
+def as_rows(dataset: Dataset) -> Iterator[Sequence[str]]:
+    """The names, then every point, with y last. Only a block of them is held as text at a time."""
     columns = [*dataset.x.reshape(len(dataset.y), -1).T, dataset.y]
     times = [*map(dataset.x_times.get, range(len(dataset.x_names))), dataset.y_time]
-    texts = [
-        [write_value(value, time) for value in column.tolist()]
-        for column, time in zip(columns, times, strict=True)
-    ]
-    return [[*dataset.x_names, dataset.y_name], *map(list, zip(*texts, strict=True))]
+    yield [*dataset.x_names, dataset.y_name]
+    for rows in blocks(len(dataset.y), _BLOCK_ROWS):
+        texts = [
+            [write_value(value, time) for value in column[rows].tolist()]
+            for column, time in zip(columns, times, strict=True)
+        ]
+        yield from zip(*texts, strict=True)
 
 
-def own_data_to_json() -> dict[str, Any] | None:
-    """None unless the visitor's own data is the chosen data."""
-    attempt = own.in_use() if own.SOURCE.get() == "own" else None
-    if attempt is None or attempt.dataset is None:
+def own_data_to_json(attempt: own.Attempt) -> dict[str, Any] | None:
+    if attempt.dataset is None:
         return None
-    text = write_rows(as_rows(attempt.dataset)).decode()
     return {
-        "csv": text,
+        "csv": write_rows(as_rows(attempt.dataset)).decode(),
         "columns": len(attempt.dataset.x_names) + 1,
         "time_unit": attempt.reading.get("time_unit"),
     }

@@ -43,7 +43,7 @@ def show_editor() -> None:
         reading = attempt.reading | reading | {"sheet": None}
         separator = table.separator if table.separator in (";", "\t") else ","
     else:
-        rows = as_rows(dataset)
+        rows = [list(row) for row in as_rows(dataset)]
         reading |= {"x": list(range(len(dataset.x_names))), "y": len(dataset.x_names)}
 
     st.caption(tr("The first row names the columns. Add rows at the bottom, or a column in the empty one."))

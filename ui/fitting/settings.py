@@ -17,3 +17,4 @@ PREDICT_AT = Setting[list[str]](
         and all(isinstance(text, str) and len(text) <= LONGEST_VALUE for text in texts)
     ),
 ).resets_with("data.")
+PREDICT_AT.in_data_units()

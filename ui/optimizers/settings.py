@@ -66,6 +66,8 @@ SHARED_RATE.resets_with(*_SURFACE, TRAINING.loss.id, TRAINING.standardize.id)
 # None stands for the tolerance by which a run counts as converged.
 TOLERANCE = OptionalNumber("optimizers.tolerance", 1e-100, 1e100)
 TOLERANCE.resets_with(*_SURFACE, TRAINING.loss.id)
+for _setting in (TRAINING.start, SHARED_RATE, TOLERANCE):
+    _setting.in_data_units(when=lambda: LANDSCAPE.get() == "data")
 
 # The index of the runner whose steps are explained.
 EXPLAINED: Setting[int | None] = Setting(

@@ -42,7 +42,7 @@ def query_for(code: str | None, presenting: bool, controls: bool, language: str 
 
 def current_query() -> str:
     """What the address must hold for a reload to keep the settings. A plain visit keeps a plain address."""
-    experiment = state.capture(navigation.current_page())
+    experiment = state.for_reload(navigation.current_page())
     defaults = state.page_defaults(experiment.page)
     is_plain = all(defaults[id] == value for id, value in experiment.settings.items())
     code = None if is_plain else format.to_code(experiment)

@@ -5,6 +5,7 @@ VERSION and convert older documents in `from_json`.
 """
 
 import base64
+import re
 import zlib
 from dataclasses import dataclass
 from typing import Any
@@ -18,7 +19,13 @@ from ui.settings import is_integer
 VERSION = 1
 LONGEST_CODE = 16_000
 MOST_UNPACKED_BYTES = 1_000_000
-MOST_FILE_BYTES = 200_000_000
+MOST_FILE_BYTES = 100_000_000
+# Numbers of the visitor's own data. More than the first never fit in a link. The second always fit in a
+# file, as no number or date takes 30 bytes.
+MOST_NUMBERS_IN_LINK = 10_000
+MOST_NUMBERS_IN_FILE = 3_000_000
+
+_POINTS = re.compile(rb'"csv"\s*+:\s*+"(?:[^"\\]++|\\.)*+"')
 
 
 @dataclass(frozen=True)
@@ -37,12 +44,7 @@ def to_json(experiment: Experiment) -> bytes:
 def from_json(text: bytes) -> Experiment:
     if len(text) > MOST_FILE_BYTES:
         raise InputError("It is larger than the limit of {limit} MB.", limit=MOST_FILE_BYTES // 10**6)
-    try:
-        # An editor on Windows may have added a byte order mark.
-        document = orjson.loads(text.decode("utf-8-sig"))
-    except ValueError:
-        document = None
-    match document:
+    match _parse(text):
         case {"version": int(version)} if version > VERSION:
             raise InputError("It was made by a newer Descent Lab than this one.")
         case {
@@ -54,6 +56,18 @@ def from_json(text: bytes) -> Experiment:
         } if page in PAGES and is_integer(frame, 0, 10**6):
             return Experiment(page, settings, frame, data)
     raise InputError("It is damaged, or is not a Descent Lab experiment.")
+
+
+def _parse(text: bytes) -> object:
+    """None unless it is JSON in which only the points are large. Lists take 35 times their size in memory."""
+    points = _POINTS.search(text)
+    if len(text) - (points.end() - points.start() if points else 0) > MOST_UNPACKED_BYTES:
+        return None
+    try:
+        # An editor on Windows may have added a byte order mark.
+        return orjson.loads(text.decode("utf-8-sig"))
+    except ValueError:
+        return None
 
 
 def to_code(experiment: Experiment) -> str | None:

@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from core import InputError
-from ui import controls, navigation
+from ui import controls, navigation, settings
 from ui.player import paused_frame
-from ui.preferences import PRESENTING
+from ui.preferences import PRESENTING, can_hide_controls
 from ui.session import remember
 from ui.translation import tr
 
@@ -25,13 +25,19 @@ def share_menu() -> None:
     if menu.open:
         with menu, st.container(width=640):
             _share(frame)
+            st.file_uploader(
+                tr("Open a saved experiment"),
+                key="saved-experiment",
+                on_change=controls.guarded(_open_file),
+                max_upload_size=format.MOST_FILE_BYTES // 10**6,
+            )
 
 
 def _share(frame: int) -> None:
     code_place, rest = st.columns([1.15, 1])
     with rest:
         presenting = st.checkbox(tr("Open in presenter mode"), PRESENTING.get(), key="share-presenting")
-        hidden = st.checkbox(tr("Hide the controls"), key="share-hidden")
+        hidden = can_hide_controls() and st.checkbox(tr("Hide the controls"), key="share-hidden")
         with_data = state.uses_own_data() and st.checkbox(tr("Include my data"), key="share-data")
         if state.uses_own_data() and not with_data:
             st.caption(tr("Your data stays out, so others will see the built-in data."))
@@ -40,11 +46,23 @@ def _share(frame: int) -> None:
         page,
         frame,
         with_data,
-        dict(st.session_state.get("settings", {})),
+        settings.snapshot(),
         st.session_state.get("own-file"),
     )
-    experiment = remember("shared", choices, lambda: state.capture(page, frame, with_data))
-    code = format.to_code(experiment)
+    experiment = state.for_others(page, frame, with_data)
+    numbers = state.own_numbers() if with_data else 0
+    if numbers > format.MOST_NUMBERS_IN_FILE:
+        code_place.info(
+            tr(
+                "Data of more than {most} numbers is too large for a link or a saved experiment. "
+                "Leave it out, and pass on your own file.",
+                most=f"{format.MOST_NUMBERS_IN_FILE:,}",
+            )
+        )
+        return
+    code = None
+    if numbers <= format.MOST_NUMBERS_IN_LINK:
+        code = remember("shared", choices, lambda: format.to_code(experiment()))
     # Community Cloud shows the app in a frame under /~/+/, and visitors come by the address outside it.
     base = (st.context.url or "").replace("/~/+", "")
     link = f"{base}?{query_for(code, presenting, not hidden)}"
@@ -69,14 +87,11 @@ def _share(frame: int) -> None:
             name = f"descent-lab-{page}.json"
             st.download_button(
                 tr("Save as a file"),
-                lambda: format.to_json(experiment),
+                lambda: format.to_json(experiment()),
                 name,
                 "application/json",
                 on_click="ignore",
             )
-    st.file_uploader(
-        tr("Open a saved experiment"), key="saved-experiment", on_change=controls.guarded(_open_file)
-    )
 
 
 def is_local(url: str) -> bool:

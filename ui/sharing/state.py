@@ -1,5 +1,6 @@
 """Captures a visitor's experiment, and puts a stored one in its place."""
 
+from collections.abc import Callable
 from importlib import import_module
 
 import streamlit as st
@@ -7,6 +8,7 @@ import streamlit as st
 from core import InputError, Message
 from ui import settings
 from ui.data import own
+from ui.data.choice import current_data, unedited_data
 from ui.player import cue
 
 from .format import Experiment
@@ -37,45 +39,70 @@ def uses_own_data() -> bool:
     return own.SOURCE.get() == "own" and own.in_use() is not None
 
 
-def capture(page: str, frame: int = 0, with_data: bool = False) -> Experiment:
+def own_numbers() -> int:
+    """How many numbers it takes to store the visitor's own data."""
+    dataset = unedited_data()
+    return dataset.x.size + dataset.y.size
+
+
+def for_reload(page: str) -> Experiment:
+    """It never holds an upload, but it says that there was one."""
+    return Experiment(page, _values(page, with_data=False))
+
+
+def for_others(page: str, frame: int, with_data: bool) -> Callable[[], Experiment]:
+    """Writing out an upload is slow, so it is left to the function returned, which needs no session."""
+    values, attempt = _values(page, with_data), own.in_use()
+    if with_data and attempt and uses_own_data():
+        from ui.data.portable import own_data_to_json  # it brings in Arrow
+
+        return lambda: Experiment(page, values, frame, own_data_to_json(attempt))
+    if values[own.SOURCE.id] == "own":
+        values[own.SOURCE.id] = own.SOURCE.default
+    return lambda: Experiment(page, values, frame)
+
+
+def _values(page: str, with_data: bool) -> dict[str, object]:
     """Defaults are written out too, so that a later change of default cannot alter what was stored."""
-    values = settings.current(page_defaults(page))
+    defaults = page_defaults(page)
+    values = settings.current(defaults)
     # How a file is read names its sheets and columns, and is of no use without the file.
     del values[own.READING.id]
-    if not uses_own_data():
-        return Experiment(page, values, frame)
-    if not with_data:
-        return Experiment(page, _without_what_needs_data(values), frame)
-    from ui.data.portable import own_data_to_json  # it brings in Arrow
-
-    return Experiment(page, values, frame, own_data_to_json())
-
-
-def _without_what_needs_data(values: dict[str, object]) -> dict[str, object]:
-    """Edited points and a clicked start are in the data's units, and would give some of it away."""
-    return {
-        id: settings.REGISTRY[id].default if own.SOURCE.id.startswith(settings.REGISTRY[id].causes) else value
-        for id, value in values.items()
-    }
+    if uses_own_data() and not with_data:
+        values |= {id: defaults[id] for id in values if settings.REGISTRY[id].reveals_data()}
+    return values
 
 
 def restore(experiment: Experiment) -> Message | None:
     """Take the whole experiment or none of it. Returns what the visitor should be told."""
     page_defaults(experiment.page)
-    before = dict(st.session_state.get("settings", {}))
+    before = {
+        "settings": settings.snapshot(),
+        "own-file": st.session_state.get("own-file"),
+    }
     try:
-        settings.apply(experiment.settings)
-        if experiment.data is not None:
-            from ui.data.portable import own_data_from_json
-
-            own_data_from_json(experiment.data)
+        return _take(experiment)
     except InputError:
-        st.session_state["settings"] = before
+        st.session_state.update(before)
         raise
-    cue(experiment.frame)
+
+
+def _take(experiment: Experiment) -> Message | None:
+    note = None
+    if experiment.data is not None:
+        # One upload in place of another is a change of data too, though the source's name stays.
+        own.SOURCE.set("own")
+    settings.apply_preset(experiment.settings)
+    if experiment.data is not None:
+        from ui.data.portable import own_data_from_json
+
+        own_data_from_json(experiment.data)
     if own.SOURCE.get() == "own" and not uses_own_data():
-        own.SOURCE.reset()
-        return Message(
+        own.await_upload()
+        note = Message(
             "This experiment used an uploaded table that was not stored with it. Upload it again to go on."
         )
-    return None
+    # Values that are each allowed may together give no points, and then no page could be drawn.
+    current_data()
+    cue(experiment.frame)
+    return note
