@@ -1,4 +1,4 @@
-"""How a residual r = ŷ − y is charged: four conventions for the squared loss, and two that forgive
+"""How a residual r = y − ŷ is charged: four conventions for the squared loss, and two that forgive
 outliers."""
 
 from collections.abc import Callable
@@ -37,7 +37,7 @@ HUBER = Penalty(lambda xp, r, delta, **out: xp.clip(r, -delta, delta, **out), cu
 
 @dataclass(frozen=True)
 class Loss:
-    """c·Σρ(r), whose partial derivative for the coefficient of xᵏ is c·Σρ′(r)xᵏ."""
+    """c·Σρ(r), whose partial derivative for the coefficient of xᵏ is −c·Σρ′(r)xᵏ = c·Σρ′(ŷ − y)xᵏ."""
 
     name: Message
     formula: str

@@ -24,7 +24,7 @@ def products(pairs: Iterable[tuple[Fraction, Fraction]]) -> str:
 
 
 def residuals_of(points: Sequence[Point], a: Fraction, b: Fraction) -> list[Fraction]:
-    return [a * x + b - y for x, y in points]
+    return [y - (a * x + b) for x, y in points]
 
 
 def scattered(draws: Draws, xs: Sequence[Fraction]) -> list[Point]:
@@ -39,10 +39,10 @@ def residuals_problem(draws: Draws) -> Problem:
     residuals = residuals_of(points, a, b)
     sse = total(r * r for r in residuals)
 
-    backwards = Message("That is y − ŷ. Here the residual is ŷ − y: the line minus the point.")
-    height = Message("That is ŷ, the line's height. Now subtract y.")
+    backwards = Message("That is ŷ − y. The residual is y − ŷ: the point minus the line.")
+    height = Message("That is ŷ, the line's height. Now subtract it from y.")
     questions = [
-        Question(f"r{index}", r, {backwards: -r, height: r + y})
+        Question(f"r{index}", r, {backwards: -r, height: y - r})
         for index, r, (_, y) in zip("₁₂₃", residuals, points, strict=True)
     ]
     slips = {
@@ -53,19 +53,19 @@ def residuals_problem(draws: Draws) -> Problem:
         Message("That is ½Σr². The plain sum has no ½."): sse / 2,
     }
     each = [
-        f"{question.label} = {written(a)}·{factor(x)} + {factor(b)} − {factor(y)} = {written(r)}"
+        f"{question.label} = {written(y)} − ({written(a)}·{factor(x)} + {factor(b)}) = {written(r)}"
         for question, r, (x, y) in zip(questions, residuals, points, strict=True)
     ]
     squares = " + ".join(f"{factor(r)}²" for r in residuals)
     return Problem(
         Message(
-            "Try the line **{line}** on these points. Find each residual r = ŷ − y, where ŷ is the line's "
+            "Try the line **{line}** on these points. Find each residual r = y − ŷ, where ŷ is the line's "
             "height, and then the sum of their squares.",
             line=format_polynomial([float(b), float(a)]),
         ),
         [*questions, Question("Σr²", sse, slips)],
         [
-            Step(Message("Put each x into the line, and subtract y."), each),
+            Step(Message("Put each x into the line, and subtract the result from y."), each),
             Step(Message("Square each residual, then add."), [f"Σr² = {squares} = {written(sse)}"]),
         ],
         points,

@@ -18,17 +18,22 @@ MISSING_BOTH = Message("The factor 2/n in front of the sum is missing.")
 STALE = Message("b was updated with the new a. Work out both derivatives first, then move both.")
 
 
+def errors_of(points: Sequence[Point], a: Fraction, b: Fraction) -> list[Fraction]:
+    """ŷ − y at each point, which is what the gradient adds up."""
+    return [-r for r in residuals_of(points, a, b)]
+
+
 @dataclass(frozen=True)
 class Method:
     """Descent on Σr²/n. The defaults are right, and each field allows for one slip."""
 
     c: Fraction
-    pull: Callable[[Fraction], Fraction] = lambda r: r
+    pull: Callable[[Fraction], Fraction] = lambda error: error
     together: bool = True
 
     def gradient(self, points: Sequence[Point], a: Fraction, b: Fraction) -> Line:
-        pulls = [self.pull(r) for r in residuals_of(points, a, b)]
-        return self.c * total(r * x for r, (x, _) in zip(pulls, points, strict=True)), self.c * total(pulls)
+        pulls = [self.pull(error) for error in errors_of(points, a, b)]
+        return self.c * total(p * x for p, (x, _) in zip(pulls, points, strict=True)), self.c * total(pulls)
 
     def two_steps(self, points: Sequence[Point], start: Line, rate: Fraction) -> list[Line]:
         path = [start]
@@ -55,9 +60,11 @@ def steps_problem(draws: Draws) -> Problem | None:
         MISSING_TWO: Method(Fraction(1, n)),
         MISSING_MEAN: Method(Fraction(2)),
         MISSING_BOTH: Method(Fraction(1)),
-        Message("That goes uphill. With r = ŷ − y, subtract rate × derivative."): Method(-right.c),
-        Message("That is a step on Σ|r|/n. On squares, each point pulls with r, not its sign."): Method(
-            Fraction(1, n), pull=lambda r: Fraction((r > 0) - (r < 0))
+        Message(
+            "That goes uphill. The derivatives add up ŷ − y, and rate × derivative is subtracted."
+        ): Method(-right.c),
+        Message("That is a step on Σ|r|/n. On squares, each point pulls with ŷ − y, not its sign."): Method(
+            Fraction(1, n), pull=lambda error: Fraction((error > 0) - (error < 0))
         ),
         STALE: Method(right.c, together=False),
     }
@@ -71,7 +78,7 @@ def steps_problem(draws: Draws) -> Problem | None:
             questions.append(Question(name + index, path[step][place], slips))
     return Problem(
         Message(
-            "Fit y = ax + b on the loss **L = Σr²/n**, where r = ŷ − y. Start at **a₀ = {a}, b₀ = {b}** and "
+            "Fit y = ax + b on the loss **L = Σr²/n**, where r = y − ŷ. Start at **a₀ = {a}, b₀ = {b}** and "
             "take two steps of gradient descent at rate **{rate}**.",
             a=written(start[0]),
             b=written(start[1]),
@@ -88,18 +95,18 @@ def _step_worked(
     points: Sequence[Point], method: Method, rate: Fraction, path: list[Line], step: int
 ) -> Step:
     before, after = path[step - 1], path[step]
-    residuals, gradient = residuals_of(points, *before), method.gradient(points, *before)
-    weighted = products((r, x) for r, (x, _) in zip(residuals, points, strict=True))
+    errors, gradient = errors_of(points, *before), method.gradient(points, *before)
+    weighted = products((error, x) for error, (x, _) in zip(errors, points, strict=True))
     updates = [
         f"{name}{'₀₁₂'[step]} = {written(old)} − {written(rate)}·{factor(slope)} = {written(new)}"
         for name, old, slope, new in zip("ab", before, gradient, after, strict=True)
     ]
     return Step(
-        Message("Step {step}: the residuals, then both derivatives, and only then both updates.", step=step),
+        Message("Step {step}: each ŷ − y, then both derivatives, and only then both updates.", step=step),
         [
-            f"r = {', '.join(map(written, residuals))}",
-            f"∂L/∂a = (2/n)Σrx = {factor(method.c)}·({weighted}) = {written(gradient[0])}",
-            f"∂L/∂b = (2/n)Σr = {factor(method.c)}·({added(residuals)}) = {written(gradient[1])}",
+            f"ŷ − y = {', '.join(map(written, errors))}",
+            f"∂L/∂a = (2/n)Σ(ŷ − y)x = {factor(method.c)}·({weighted}) = {written(gradient[0])}",
+            f"∂L/∂b = (2/n)Σ(ŷ − y) = {factor(method.c)}·({added(errors)}) = {written(gradient[1])}",
             *updates,
         ],
     )
@@ -135,7 +142,7 @@ def limit_problem(draws: Draws) -> Problem | None:
         ],
         [
             Step(
-                Message("Differentiate ∂L/∂a = (2/n)Σrx and ∂L/∂b = (2/n)Σr once more."),
+                Message("Differentiate ∂L/∂a = (2/n)Σ(ŷ − y)x and ∂L/∂b = (2/n)Σ(ŷ − y) once more."),
                 [
                     f"∂²L/∂a² = (2/n)Σx² = (2/{n})·({added(x * x for x in xs)}) = {written(steep)}",
                     f"∂²L/∂b² = (2/n)·n = {written(gentle)}",

@@ -41,7 +41,7 @@ def test_numbers_are_frozen():
     numbers = [[*np.ravel(p.points), *p.given.values(), *answers(p)] for p in problems]
     numbers += [[*np.ravel(c.points), c.goal] for c in map(challenge_for, STUDENTS)]
     text = "\n".join(" ".join(map(str, row)) for row in numbers)
-    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "24be718010386a2b"
+    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "219b56b593b68e5e"
 
 
 @pytest.mark.parametrize("typed", ["b1100", " B 1100\t", "Ｂ１１００", "B1100\u200b", "B\u30001100"])
@@ -64,7 +64,7 @@ def test_residuals_and_the_best_line_agree_with_the_engine():
     for student in STUDENTS:
         problem = problem_for(student, "residuals")
         x, y = columns(problem)
-        r = float(problem.given["a"]) * x + float(problem.given["b"]) - y
+        r = y - (float(problem.given["a"]) * x + float(problem.given["b"]))
         assert answers(problem) == [*r, r @ r]
 
         problem = problem_for(student, "best_line")

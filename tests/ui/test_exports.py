@@ -74,9 +74,10 @@ def test_a_landscape_has_a_path_too():
 
 def test_residuals_under_the_last_line_and_the_best():
     found = {name: np.array(cells, float) for name, cells in columns_of(residuals_of(Dataset(X, Y))).items()}
-    assert found["ŷ − y after step 1"] == pytest.approx(1.12368421053 * X + 0.16 - Y)
+    assert found["y − ŷ after step 1"] == pytest.approx(Y - (1.12368421053 * X + 0.16))
     assert found["ŷ by least squares"] == pytest.approx(0.61 * X + 3.2)
-    assert (found["ŷ − y by least squares"] ** 2).sum() == pytest.approx(90.2842105263)
+    assert found["y − ŷ by least squares"] == pytest.approx(Y - (0.61 * X + 3.2))
+    assert (found["y − ŷ by least squares"] ** 2).sum() == pytest.approx(90.2842105263)
 
 
 def test_dates_are_written_as_dates_beside_the_numbers_that_were_fitted():

@@ -44,9 +44,9 @@ def residual_sheet(run: Run, objective: Objective, dataset: Dataset) -> Sheet:
     columns = [
         *_data_columns(objective, dataset, dates=True),
         Column(tr("ŷ after step {step}", step=run.updates), last),
-        Column(tr("ŷ − y after step {step}", step=run.updates), lambda rows: last(rows) - y[rows]),
+        Column(tr("y − ŷ after step {step}", step=run.updates), lambda rows: y[rows] - last(rows)),
         Column(tr("ŷ by least squares"), best),
-        Column(tr("ŷ − y by least squares"), lambda rows: best(rows) - y[rows]),
+        Column(tr("y − ŷ by least squares"), lambda rows: y[rows] - best(rows)),
     ]
     return Sheet(columns, objective.n)
 

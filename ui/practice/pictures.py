@@ -51,7 +51,7 @@ def residuals_picture(problem: Problem, typed: Typed) -> Panel:
     ]
     for x, middle, question in zip(view.x, (view.y + heights) / 2, problem.questions, strict=False):
         # On the side where the line leans away from the residual.
-        side = 8 if a * question.answer > 0 else -8
+        side = 8 if a * question.answer < 0 else -8
         marks.append(label(x, middle, str(question.label), theme.RESIDUAL, offset=(side, 0)))
     return _points_panel(view, marks)
 

@@ -13,16 +13,16 @@ from .expressions import Code, Symbols, code, literal
 DATA_FILE = "data.csv"
 MOST_NUMBERS_IN_SCRIPT = 120
 
-# Each loss as a student would write it, then its gradient, for the residuals r.
+# Each loss as a student would write it, then its gradient, for the residuals r = y − ŷ.
 _LOSSES = {
-    "sse": ("{sum}(r**2)", "2 * X.T @ r"),
-    "half_sse": ("{sum}(r**2) / 2", "X.T @ r"),
-    "mse": ("{mean}(r**2)", "2 * X.T @ r / len(r)"),
-    "half_mse": ("{mean}(r**2) / 2", "X.T @ r / len(r)"),
-    "absolute": ("{mean}(abs(r))", "X.T @ np.sign(r) / len(r)"),
+    "sse": ("{sum}(r**2)", "-2 * X.T @ r"),
+    "half_sse": ("{sum}(r**2) / 2", "-X.T @ r"),
+    "mse": ("{mean}(r**2)", "-2 * X.T @ r / len(r)"),
+    "half_mse": ("{mean}(r**2) / 2", "-X.T @ r / len(r)"),
+    "absolute": ("{mean}(abs(r))", "-X.T @ np.sign(r) / len(r)"),
     "huber": (
         "{mean}({where}(abs(r) <= DELTA, r**2 / 2, DELTA * (abs(r) - DELTA / 2)))",
-        "X.T @ np.clip(r, -DELTA, DELTA) / len(r)",
+        "-X.T @ np.clip(r, -DELTA, DELTA) / len(r)",
     ),
 }
 _WORDS = {
@@ -71,7 +71,7 @@ def regression(
         source += "X, y = torch.tensor(X), torch.tensor(y)\n"
     if objective.loss == "huber":
         source += f"DELTA = {literal(objective.delta)}  # Residuals beyond this size count for less.\n"
-    head = f"({parameters}, X, y):\n    r = {prediction} - y\n    return "
+    head = f"({parameters}, X, y):\n    r = y - {prediction}\n    return "
     source += f"\n\ndef loss{head}{loss.format(**_WORDS[module])}\n"
     if module == "np":
         source += f"\n\ndef gradient_of{head}{gradient}\n"
