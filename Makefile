@@ -9,7 +9,7 @@ run: .venv/app-installed
 test: lint
 	@command -v chromium chromium-browser google-chrome >/dev/null || $(BIN)/playwright install chromium \
 		|| echo "*** No Chromium could be installed: the browser tests will be skipped. ***"
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
 lint: .venv/tools-installed
 	$(BIN)/ruff check .

@@ -3,7 +3,7 @@
 from playwright.sync_api import Browser, Page
 
 from .browser import choose, chromium, pixel_of, serve, settle
-from .player import REPEATS, report, report_times, visit
+from .player import REPEATS, new_page, report, report_times
 from .probes import drawn_frames_per_second, redraw_seconds
 
 TARGET = "under 300 ms"
@@ -12,7 +12,8 @@ WHOLE_RACE = 20
 
 
 def enter_six(browser: Browser, url: str) -> Page:
-    page, _, _ = visit(browser, f"{url}/optimizers")
+    page = new_page(browser)
+    page.goto(f"{url}/optimizers")
     settle(page)
     page.get_by_role("button", name="More").click()
     steps = page.get_by_role("spinbutton", name="Steps")

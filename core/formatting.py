@@ -18,10 +18,7 @@ def format_number(value: float, digits: int = 4) -> str:
     text = f"{size:.{digits}g}"
     if "e" in text:
         mantissa, _, exponent = text.partition("e")
-        if 1 <= size < 1e10:
-            text = f"{size:.0f}"
-        else:
-            text = f"{mantissa}×10{superscript(int(exponent))}"
+        text = f"{size:.0f}" if 1 <= size < 1e10 else f"{mantissa}×10{superscript(int(exponent))}"
     return "−" + text if value < 0 else text
 
 
