@@ -78,7 +78,7 @@ STOPS = {
         Message("The saddle"),
         "optimizers",
         RACES.by_id["no_minimum"].values
-        | {"optimizers.runners": [{"optimizer": "sgd", "learning_rate": 0.1}]},
+        | {"optimizers.runners": [{"optimizer": "sgd", "learning_rate": 0.05}], "optimizers.steps": 150},
         Message("On that same surface, both slopes are 0 at (11/3, −20/3). Will walking downhill end there?"),
         Message(
             "That point is a saddle: lowest in one direction and highest in another, so the walk runs away. "
@@ -89,12 +89,10 @@ STOPS = {
         Message("The loss has a slope too"),
         "derivative",
         {"derivative.view": "loss"},
+        Message("This curve is the loss for each a. Drag the point: what will the slope be at the best a?"),
         Message(
-            "This curve is the loss for each slope a of the line. To lower the loss, should a rise or fall?"
-        ),
-        Message(
-            "The tangent runs downhill to the right, so a should rise. Moving against the derivative lowers "
-            "the loss, wherever we stand."
+            "At the best a the slope is 0, and solving for that gives the closed form. "
+            "Anywhere else, a small step against the slope lowers the loss."
         ),
     ),
     "descent": Stop(
