@@ -28,8 +28,10 @@ class Grid:
     head: list[Row]  # the first rows, each as long as it was written
     columns: list[Cells]  # every row, padded with empty cells
     separator: str | None = None  # None for a workbook
-    # A long, regular file has the rows after its head here and not in `columns`, with plain numbers parsed.
+    # A long, regular file has only its head and footnotes in `columns`. The rows between them are here, with
+    # plain numbers parsed.
     rest: list[Any] = field(default_factory=list)
+    decimal: str = "."  # the mark that those numbers were written with
 
     @property
     def height(self) -> int:

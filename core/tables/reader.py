@@ -115,11 +115,14 @@ def _find_table(grid: Grid, first_row: int | None, keep_totals: bool, answers: d
             name=shorten(names[numeric.argmax()]),
         )
     totals = total_rows(body, numeric)
-    keep, left_out = _set_aside(body, numeric, overlong, {} if keep_totals else totals, layout.start + 1)
     rest = grid.rest if layout.end is None else []
-    rows = np.arange(layout.start + 1, layout.start + 1 + len(keep) + (len(rest[0]) if rest else 0))
+    rest_rows = np.arange(HEAD_ROWS + 1, HEAD_ROWS + 1 + (len(rest[0]) if rest else 0))
+    rows = np.arange(len(body[0])) + layout.start + 1
+    rows[rows > HEAD_ROWS] += len(rest_rows)
+    keep, left_out = _set_aside(body, numeric, overlong, {} if keep_totals else totals, rows)
     if not keep.all():
-        rows, body = np.delete(rows, np.flatnonzero(~keep)), [column.filter(keep) for column in body]
+        rows, body = rows[keep], [column.filter(keep) for column in body]
+    rows = np.concatenate([rows, rest_rows])
     if not len(rows):
         raise InputError("The file holds no rows of numbers.")
     return Table(
@@ -131,6 +134,7 @@ def _find_table(grid: Grid, first_row: int | None, keep_totals: bool, answers: d
         _layout_notes(layout, rows),
         body,
         rest,
+        grid.decimal,
         parts,
         grid.separator,
         answers,
@@ -173,7 +177,7 @@ def _has_row_names(body: list[Cells], width: int) -> bool:
 
 
 def _set_aside(
-    body: list[Cells], numeric: Mask, overlong: Indices, totals: dict[int, str], first_row: int
+    body: list[Cells], numeric: Mask, overlong: Indices, totals: dict[int, str], row_numbers: Indices
 ) -> tuple[Mask, list[LeftOut]]:
     keep = np.ones(len(body[0]), bool)
     keep[blank_rows(body)] = False
@@ -185,7 +189,7 @@ def _set_aside(
         (Message("more cells than the table has columns"), overlong),
     ):
         if keep[rows].any():
-            left_out.append(LeftOut(reason, rows[keep[rows]] + first_row))
+            left_out.append(LeftOut(reason, row_numbers[rows[keep[rows]]]))
             keep[rows] = False
     return keep, left_out
 

@@ -11,7 +11,7 @@ from .cells import Cells, Indices, Mask, matches, tidy
 from .kinds import MARK, TEXT, VALUE, kinds_by_column, kinds_of
 from .numbers import read_numbers
 
-_TAIL_ROWS = 200
+TAIL_ROWS = 200
 _TOTAL_WORD = (
     r"(?:grand |sub[- ]?)?totals?|insgesamt|(?:zwischen|gesamt)?summe|gesamt|[合小總总共][\s\p{Z}]*[計计]"
 )
@@ -36,7 +36,7 @@ def blank_rows(columns: list[Cells]) -> Indices:
 def note_rows(columns: list[Cells], numeric: Mask) -> Indices:
     """Comments, and the footnotes after its last value."""
     height = len(columns[0])
-    tail = max(height - _TAIL_ROWS, 0)
+    tail = max(height - TAIL_ROWS, 0)
     kinds = kinds_by_column(
         [column[tail:] for column, wanted in zip(columns, numeric, strict=True) if wanted]
     )

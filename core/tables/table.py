@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import ArrayLike
 
 from ..messages import InputError, Message
@@ -33,6 +34,7 @@ class Table:
     notes: list[Message]
     _cells: list[Cells]
     _rest: list[Any]  # see Grid.rest
+    _decimal: str
     _header: list[list[str]]
     separator: str | None
     _answers: Mapping[str, str]
@@ -75,7 +77,7 @@ class Table:
             if self._rest and self._rest[index].type == pa.string():
                 cells = pa.chunked_array(cells.chunks + self._rest[index].chunks)
             elif self._rest:
-                numbers = [chunk.to_numpy() for chunk in self._rest[index].chunks]
+                numbers = [chunk.to_numpy(zero_copy_only=False) for chunk in self._rest[index].chunks]
             self._columns[index] = self._reader(index, cells).read(numbers)
             self._columns[index].values.flags.writeable = False
         return self._columns[index]
@@ -89,7 +91,9 @@ class Table:
         written, at = self._cells[index], np.asarray(positions, np.intp)
         if not self._rest:
             return written.take(at)
-        later = self._rest[index].take(at[at >= len(written)] - len(written)).cast(pa.string())
+        later = self._rest[index].take(at[at >= len(written)] - len(written))
+        if later.type != pa.string():
+            later = pc.replace_substring(later.cast(pa.string()), ".", self._decimal).fill_null("")
         return pa.chunked_array(written.take(at[at < len(written)]).chunks + later.chunks, pa.string())
 
     def _reader(self, index: int, cells: Cells) -> ColumnReader:

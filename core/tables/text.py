@@ -3,23 +3,19 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import islice
-from typing import Any
 
 import charset_normalizer
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
 
 from ..messages import InputError
 from . import limits
 from .aligned import split_aligned, words
-from .cells import HEAD_ROWS, PLAIN_NUMBER, Grid, Row, gather, matches, to_mask
+from .body import read_body
+from .cells import HEAD_ROWS, Grid, Row, gather, to_mask
 from .kinds import VALUE, kinds_by_row
 from .limits import MAX_COLUMNS, check_shape
-from .rows import may_be_irregular
 
 ENCODINGS = {
     "utf_8": "UTF-8",
@@ -67,12 +63,17 @@ def _split(text: str, data: bytes, encoding: str) -> Grid:
         return gather(split_aligned(_lines(text), head), separator)
     reader = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True)
     top = gather(islice(reader, HEAD_ROWS), separator)
-    if top.height == HEAD_ROWS:
-        whole = _read_body(data, encoding, top, skip=reader.line_num)
-        top = whole or gather(_records(_lines(text), separator), separator)
-    if b'"' in data:
-        _check_quotes(top, separator)
-    return top
+    _check_quotes(top, separator)
+    if top.height < HEAD_ROWS:
+        return top
+    quoted = text.find('"', sum(map(len, head))) >= 0
+    utf8 = data if encoding == "utf_8" else text.encode()
+    whole = read_body(utf8, top, reader.line_num, quoted) or gather(
+        _records(_lines(text), separator), separator
+    )
+    if quoted:
+        _check_quotes(whole, separator)
+    return whole
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -104,42 +105,6 @@ def _find_separator(head: list[str]) -> str:
     if len(present) == 1:
         return present[0]
     return max(present, key=score, default=",")
-
-
-def _read_body(data: bytes, encoding: str, top: Grid, skip: int) -> Grid | None:
-    """Add the rows after the head, read by Arrow on every core. None unless they are all of one length."""
-
-    def parse(types: list[Any]) -> list[Any] | None:
-        named = {str(index): kind for index, kind in enumerate(types)}
-        quoted = pa.string() in types and b'"' in data
-        try:
-            body = pyarrow.csv.read_csv(
-                pa.py_buffer(data),
-                pyarrow.csv.ReadOptions(column_names=list(named), skip_rows=skip, encoding=encoding),
-                pyarrow.csv.ParseOptions(
-                    delimiter=top.separator, newlines_in_values=quoted, ignore_empty_lines=False
-                ),
-                pyarrow.csv.ConvertOptions(column_types=named, null_values=[], check_utf8=False),
-            )
-        except ValueError:
-            return None
-        check_shape(top.height + body.num_rows, len(types))
-        return list(body.columns)
-
-    # Between commas, what a program wrote as a number needs no second look, and can be parsed at once.
-    plain = [top.separator == "," and matches(column[-100:], PLAIN_NUMBER).all() for column in top.columns]
-    types = [pa.float64() if is_plain else pa.string() for is_plain in plain]
-    ends_blank = matches(
-        top.columns[-1][-100:], ""
-    ).all()  # then only the whole file tells if that is a column
-    if any(plain) and not ends_blank and (rest := parse(types)):
-        texts = [column for column in rest if column.type == pa.string()]
-        if not any(map(may_be_irregular, texts)):
-            return replace(top, rest=rest)
-    if rest := parse([pa.string()] * len(plain)):
-        pairs = zip(top.columns, rest, strict=True)
-        return replace(top, columns=[pa.chunked_array(head.chunks + body.chunks) for head, body in pairs])
-    return None
 
 
 def _check_quotes(grid: Grid, separator: str) -> None:

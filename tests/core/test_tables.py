@@ -311,6 +311,42 @@ def test_a_long_file_with_text_dates_and_a_late_column(label, left_out):
     assert table.column("late")[-1] == 2999
 
 
+@pytest.mark.parametrize(
+    ("tail", "more", "left_out"),
+    [
+        (["", "Source: us"], 0, [3003]),
+        (["Source: 我們;", ""], 0, [3002]),
+        (["One;two;three"], 0, [3002]),
+        (['"Two', 'lines"'], 0, [3002]),
+        (["Total;9", "Source: us"], 0, [3002, 3003]),
+        (["7", "1;2;3", "0,5;2"], 1, [3002, 3003]),
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf_8", "utf_16"])
+def test_the_end_of_a_long_file(tail, more, left_out, encoding):
+    points = choose_points(read_table("\r\n".join(["x;y", *["0,5;2"] * 3000, *tail]).encode(encoding)), 0, 1)
+    assert (points.x.tolist(), points.y.tolist()) == ([0.5] * (3000 + more), [2] * (3000 + more))
+    assert points.rows[:3000].tolist() == list(range(2, 3002))
+    assert sorted(row for rows in reasons(points).values() for row in rows) == left_out
+
+
+@pytest.mark.parametrize(("separator", "decimal"), [(",", "."), (";", ","), ("\t", ".")])
+@pytest.mark.parametrize(("line", "left_out"), [("1.5|", [[2002]]), ("NA|NA", [[2002]]), ("|", []), ("", [])])
+def test_gaps_in_a_long_file_are_listed_and_blank_rows_are_not(separator, decimal, line, left_out):
+    lines = [f"{row}.5|{row}.125" if row % 2 else f"{row}.5|{row}.25" for row in range(3000)]
+    lines[2000] = line
+    table = read("\n".join(["x|y", *lines]).replace(".", decimal).replace("|", separator))
+    points = choose_points(table, "x", "y")
+    assert points.y.tolist() == [row + (0.125 if row % 2 else 0.25) for row in range(3000) if row != 2000]
+    assert list(reasons(points).values()) == left_out
+    assert table.cells(1, [1501]).to_pylist() == [f"1501{decimal}125"]
+
+
+def test_a_late_accent_is_read_in_its_encoding():
+    table = read_table(("x,y,town\n" + "1,2,Bern\n" * 3000 + "3,4,Zürich\n").encode())
+    assert table.cells(2, [3000]).to_pylist() == ["Zürich"]
+
+
 def workbook(**sheets):
     book = openpyxl.Workbook()
     book.remove(book.active)
