@@ -29,7 +29,7 @@ class Grid:
     columns: list[Cells]  # every row, padded with empty cells
     separator: str | None = None  # None for a workbook
     # A long, regular file has only its head and footnotes in `columns`. The rows between them are here, with
-    # plain numbers parsed.
+    # plain numbers and dates parsed.
     rest: list[Any] = field(default_factory=list)
     decimal: str = "."  # the mark that those numbers were written with
 

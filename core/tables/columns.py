@@ -36,7 +36,7 @@ class ColumnReader:
     marks_elsewhere: Callable[[], frozenset[str]]  # the decimal marks that the other columns prove
 
     def read(self, rest: Sequence[Floats] = ()) -> Column:
-        """`rest` holds the numbers that follow the cells, if a long file's were parsed as it was split."""
+        """`rest` holds the values that follow the cells, if a long file's were parsed as it was split."""
         column = self._read_cells()
         if rest:
             column.values = np.concatenate([column.values, *rest])
@@ -50,6 +50,8 @@ class ColumnReader:
             plain = read_plain(self.cells)
             if plain is not None:
                 return Column(plain)
+        if matches(sample, r"|-?\d+(?:[.,]\d+)?").all():  # no need to compile the long patterns below
+            return self._numbers(tidy(self.cells), sample)
         if matches(sample, SEASON).mean() > 0.5 and (years := read_seasons(tidy(self.cells))) is not None:
             return Column(
                 years,

@@ -35,6 +35,8 @@ _DATE_FORMS = [
     r"(?P<year>[12]\d{3})[- ]?q(?P<quarter>[1-4])",
     r"q(?P<quarter>[1-4])[- ]?(?P<year>[12]\d{3})",
 ]
+ISO_DAY = r"\d{4}-\d\d-\d\d"
+ISO_MOMENT = rf"{ISO_DAY}[t ]\d\d:[0-5]\d:[0-5]\d"
 SEASON = r"[12]\d{3}[-/](?:[12]\d)?\d\d"
 _COMPACT = r"(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)"
 

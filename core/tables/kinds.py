@@ -5,7 +5,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from .cells import PLAIN_NUMBER, Cells, Row, matches, strings, tidy
-from .dates import CLOCK, DATE, SEASON
+from .dates import CLOCK, DATE, ISO_DAY, ISO_MOMENT, SEASON
 from .numbers import MISSING, NUMBER
 
 Kinds = NDArray[np.int8]
@@ -13,11 +13,11 @@ EMPTY, MARK, VALUE, TEXT = range(4)  # a mark stands for a missing value; a valu
 
 
 _TESTS = [
-    (PLAIN_NUMBER, VALUE),
+    (rf"{PLAIN_NUMBER}|-?\d+,\d+|{ISO_DAY}|{ISO_MOMENT}", VALUE),
     ("", EMPTY),
     (MISSING, MARK),
     ("[-+]?inf(?:inity)?", VALUE),
-    (r"[^\d∞]+", TEXT),
+    (r"[^\d∞]+|.*;.*", TEXT),
     (f"{NUMBER}|{DATE}|{CLOCK}|{SEASON}", VALUE),
 ]
 

@@ -73,12 +73,12 @@ class Table:
         """Columns are converted when first asked for, so a wide table costs no more than a narrow one."""
         index = self.index(column)
         if index not in self._columns:
-            cells, numbers = self._cells[index], []
+            cells, values = self._cells[index], []
             if self._rest and self._rest[index].type == pa.string():
                 cells = pa.chunked_array(cells.chunks + self._rest[index].chunks)
             elif self._rest:
-                numbers = [chunk.to_numpy(zero_copy_only=False) for chunk in self._rest[index].chunks]
-            self._columns[index] = self._reader(index, cells).read(numbers)
+                values = [_values_of(chunk) for chunk in self._rest[index].chunks]
+            self._columns[index] = self._reader(index, cells).read(values)
             self._columns[index].values.flags.writeable = False
         return self._columns[index]
 
@@ -105,3 +105,10 @@ class Table:
     def _marks(self) -> frozenset[str]:
         chunks = [chunk for index in self.numeric for chunk in self._cells[index][:HEAD_ROWS].chunks]
         return read_numbers(tidy(pa.concat_arrays(chunks))).proven
+
+
+def _values_of(parsed: Any) -> Floats:
+    """Numbers as they are, dates as seconds since 1970, and gaps as NaN."""
+    if parsed.type != pa.float64():
+        parsed = parsed.cast(pa.timestamp("s")).cast(pa.int64())
+    return np.asarray(parsed.to_numpy(zero_copy_only=False), float)

@@ -68,7 +68,7 @@ def _split(text: str, data: bytes, encoding: str) -> Grid:
         return top
     quoted = text.find('"', sum(map(len, head))) >= 0
     utf8 = data if encoding == "utf_8" else text.encode()
-    whole = read_body(utf8, top, reader.line_num, quoted) or gather(
+    whole = read_body(utf8, top, separator, reader.line_num, quoted) or gather(
         _records(_lines(text), separator), separator
     )
     if quoted:
