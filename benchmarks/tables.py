@@ -28,7 +28,7 @@ def write(**columns: object) -> bytes:
 
 
 def files(rows: int) -> Iterator[tuple[str, bytes, dict[str, object]]]:
-    """A name, the bytes, and what pandas must be told in order to read them."""
+    """A name, the bytes, and what pandas must be told in order to read the same values at its fastest."""
     random = np.random.default_rng(0)
     x, y = random.normal(50, 20, (2, rows))
     short = write(x=x.round(4), y=y.round(4))
@@ -43,9 +43,13 @@ def files(rows: int) -> Iterator[tuple[str, bytes, dict[str, object]]]:
             {},
         )
         yield "1% missing", write(x=x.round(4), y=pa.array(y.round(4), mask=random.random(rows) < 0.01)), {}
-        yield "dates", write(x=np.arange(rows).astype("datetime64[s]"), y=y.round(4)), {"parse_dates": ["x"]}
+        yield (
+            "dates",
+            write(x=np.arange(rows).astype("datetime64[s]"), y=y.round(4)),
+            {"parse_dates": ["x"], "date_format": "ISO8601"},
+        )
         yield "decimal commas", short.replace(b",", b";").replace(b".", b","), {"sep": ";", "decimal": ","}
-        yield "a footnote", short + b"Source: a generator\n", {"low_memory": False}
+        yield "a footnote", short + b"Source: a generator\n", {"nrows": rows}
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -54,15 +58,26 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def compare(name: str, data: bytes, options: dict[str, object]) -> None:
+def best_times(data: bytes, options: dict[str, object]) -> list[float]:
+    """Ours, pandas on the same bytes, and pandas on a saved file, which it may read on several cores."""
+
     def ours() -> object:
         table = read_table(data)
-        return table.column(0), table.column(1)
+        return [table.column(index) for index in table.numeric]
 
-    def theirs() -> object:
-        return pd.read_csv(io.BytesIO(data), **options)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "table.csv"
+        path.write_bytes(data)
+        contenders = [
+            ours,
+            lambda: pd.read_csv(io.BytesIO(data), **options),
+            lambda: pd.read_csv(path, **options),
+        ]
+        return [min(times) for times in zip(*([*map(seconds, contenders)] for _ in range(7)), strict=True)]
 
-    our_time, their_time = np.min([(seconds(ours), seconds(theirs)) for _ in range(5)], axis=0)
+
+def compare(name: str, data: bytes, options: dict[str, object]) -> None:
+    our_time, their_time, from_path = best_times(data, options)
     tracemalloc.start()
     table = read_table(data)
     points = choose_points(table, 0, 1)
@@ -71,7 +86,7 @@ def compare(name: str, data: bytes, options: dict[str, object]) -> None:
     tracemalloc.stop()
     print(
         f"| {len(points.y):,} | {name} | {len(data) / MILLION:.0f} | {our_time:.3f} | {their_time:.3f} "
-        f"| {their_time / our_time:.2f} | {peak / MILLION:.0f} |"
+        f"| {their_time / our_time:.2f} | {from_path:.3f} | {peak / MILLION:.0f} |"
     )
 
 
@@ -94,7 +109,12 @@ def time_upload() -> None:
 
 
 def main() -> None:
-    print("| rows used | file | MB | read_table, s | pandas, s | speed-up | peak MB |\n" + "|---" * 7 + "|")
+    # Until the allocator has freed a large block, it asks the system afresh for each one, which slows both.
+    np.ones(30 * MILLION, np.uint8)
+    print(
+        "| rows used | file | MB | read_table, s | pandas, s | speed-up | pandas from a path, s | peak MB |"
+    )
+    print("|---" * 8 + "|")
     for millions in [float(argument) for argument in sys.argv[1:]] or [1, 10]:
         for name, data, options in files(int(millions * MILLION)):
             compare(name, data, options)
