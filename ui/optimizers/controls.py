@@ -49,10 +49,10 @@ _FAIRNESS = {
 
 
 def main_controls() -> None:
-    EXAMPLES.control(width=230)
+    EXAMPLES.control(width=205)
     landscapes = {id: tr(landscape.name) for id, landscape in LANDSCAPES.items()}
     choices = {"data": tr("The loss on the data"), **landscapes, "typed": tr("Your own f(x, y)")}
-    controls.select(LANDSCAPE, tr("Landscape"), choices, width=230)
+    controls.select(LANDSCAPE, tr("Landscape"), choices, width=205)
     rates = {"same": tr("Same rate"), "best": tr("Each at its best"), "own": tr("Own rates")}
     controls.segments(FAIRNESS, tr("Learning rates"), rates)
     names = runner_names([entry["optimizer"] for entry in RUNNERS.get()])
@@ -63,7 +63,7 @@ def main_controls() -> None:
         format_func=names.__getitem__,
         placeholder=tr("Choose a runner"),
         filter_mode=None,
-        width=180,
+        width=170,
         **controls.bound(EXPLAINED.id, explained_runner(len(names)), EXPLAINED.set),
     )
     controls.toggle(SOLID, "3D")

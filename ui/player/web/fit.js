@@ -11,7 +11,7 @@ export function fitPanels({ root, row, details }) {
   const [box, panels] = [root.getBoundingClientRect(), row.getBoundingClientRect()];
   let top = panels.top;
   for (let around = root; around; around = around.parentElement) top += around.scrollTop;
-  const unfitted = style.getPropertyValue("--dl-fits-details") && details.offsetHeight < 6 * em ? 0 : details.offsetHeight;
+  const unfitted = style.getPropertyValue("--dl-fits-details") && details.offsetHeight < 7.5 * em ? 0 : details.offsetHeight;
   const below = box.bottom - panels.bottom - unfitted;
   // Room for the first line of whatever follows, as a sign that there is more.
   const reserve = em * (parseFloat(style.getPropertyValue("--dl-reserve")) || 2.4);
