@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from .cells import PLAIN_NUMBER, Cells, Grid, Row, gather, matches
+from .cells import PLAIN_NUMBER, Cells, Grid, Mask, Row, gather, matches
 from .dates import ISO_DAY, ISO_MOMENT
-from .kinds import MARK, VALUE, kinds_by_column, kinds_by_row, kinds_of
+from .kinds import MARK, VALUE, kinds_by_column, kinds_by_row
 from .limits import check_shape
 from .rows import TAIL_ROWS, may_be_irregular
 
@@ -47,8 +47,11 @@ def read_body(utf8: bytes, top: Grid, separator: str, skip: int, quoted: bool) -
 
     # What a program wrote as a number or a date needs no second look, and can be parsed at once.
     if _may_parse_values(top, tail):
+        is_value = kinds_by_column(top.columns).T == VALUE
         for decimal in "." if separator == "," else ".,":
-            types = [_type_of(column, separator, decimal) for column in top.columns]
+            types = [
+                _type_of(*column, separator, decimal) for column in zip(top.columns, is_value, strict=True)
+            ]
             if pa.float64() in types and (body := parse(types, decimal)) and _is_all_data(body):
                 return replace(ends, rest=body.columns, decimal=decimal)
     if not (body := parse([pa.string()] * width)):
@@ -80,7 +83,7 @@ def _may_parse_values(top: Grid, tail: list[Row]) -> bool:
     return bool((last == VALUE).any() and not ((notes == VALUE) | (notes == MARK)).any() and not ends_blank)
 
 
-def _type_of(column: Cells, separator: str, decimal: str) -> Any:
+def _type_of(column: Cells, is_value: Mask, separator: str, decimal: str) -> Any:
     """The type of a column whose head holds numbers or dates as a program writes them; else text."""
     last, number = column[-100:], PLAIN_NUMBER.replace(r"\.", f"[{decimal}]")
 
@@ -88,7 +91,7 @@ def _type_of(column: Cells, separator: str, decimal: str) -> Any:
         return bool(matches(last, form).mean() > 0.5 and matches(last, "|".join([form, *_GAPS])).all())
 
     def has_no_value_but(form: str) -> bool:
-        return not (kinds_of(column.filter(~matches(column, form))) == VALUE).any()
+        return bool(matches(column, form)[is_value].all())
 
     if ends_in(number):
         # Between other separators, 1.234 may be a thousand unless a cell like 1.5 proves the mark.
