@@ -1,6 +1,7 @@
 """A grid of text cells, held by column in Arrow arrays so that a million rows cost no Python loop."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import islice, zip_longest
 from typing import Any
@@ -69,6 +70,14 @@ def _batches(rows: Iterator[Row], size: int) -> Iterator[list[Row]]:
 def _transpose(rows: list[Row], width: int) -> list[Cells]:
     columns = [strings(column) for column in zip_longest(*rows, fillvalue="")]
     return columns + [pa.repeat("", len(rows))] * (width - len(columns))
+
+
+def map_chunks(work: Callable[..., Any], chunks: list[Any], *others: Iterable[Any]) -> list[Any]:
+    """Like `map`, but on every core once there are enough chunks to pay for the threads."""
+    if len(chunks) <= 2:
+        return list(map(work, chunks, *others))
+    with ThreadPoolExecutor(min(pa.cpu_count(), 8)) as threads:
+        return list(threads.map(work, chunks, *others))
 
 
 def strings(texts: Iterable[str]) -> Cells:

@@ -1,14 +1,13 @@
 """Numbers as people write them: 1,234.5 and 1.234,5 and (12) and 45% and NT$300."""
 
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .cells import Cells, Floats, Mask, matches, to_mask
+from .cells import Cells, Floats, Mask, map_chunks, matches, to_mask
 
 MISSING = (
     r"|[-.*_?:/…]+|n/?a|n\.[ad]\.?|n/d|nd|nan|nat|<na>|null|none|nil|missing|unknown|\\n|\((?:na|x|d|s)\)"
@@ -60,8 +59,7 @@ def read_plain(cells: Cells) -> Floats | None:
         values[end - len(chunk) : end] = pc.cast(chunk, pa.float64()).to_numpy(zero_copy_only=False)
 
     try:
-        with ThreadPoolExecutor(min(pa.cpu_count(), 8)) as threads:
-            list(threads.map(convert, chunks, ends))
+        map_chunks(convert, chunks, ends)
     except pa.ArrowInvalid:
         return None
     return values

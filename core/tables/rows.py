@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from .cells import Cells, Indices, Mask, matches, tidy
+from .cells import Cells, Indices, Mask, map_chunks, matches, tidy
 from .kinds import MARK, TEXT, VALUE, kinds_by_column, kinds_of
 from .numbers import read_numbers
 
@@ -78,7 +78,7 @@ def total_rows(columns: list[Cells], numeric: Mask) -> dict[int, str]:
 def may_be_irregular(column: Cells) -> bool:
     """Whether a cell of this text column might label a total, or run over several lines."""
     texts = [_bytes_of(chunk) for chunk in column.chunks]
-    return any(text.min() <= ord("\r") or _may_name_total(text) for text in texts)
+    return any(map_chunks(lambda text: text.min() <= ord("\r") or _may_name_total(text), texts))
 
 
 def _bytes_of(chunk: Cells) -> NDArray[np.uint8]:
