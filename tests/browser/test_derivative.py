@@ -1,5 +1,7 @@
 """The derivative page in a real browser."""
 
+import re
+
 from playwright.sync_api import expect
 
 from benchmarks.browser import pixel_of, player, seek, settle
@@ -69,6 +71,11 @@ def test_every_view_fits_a_projector_and_follows_the_pointer(visit):
     choose(page, "3 · Two variables")
     page.mouse.click(*pixel_of(page, 3, -2, 2))
     expect(readouts).to_contain_text("(4, −5)")
+    settle(page)
+    seek(page, 20)
+    expect(readouts).to_contain_text(re.compile(r"f\(\d\S*, 2\)"))
+    seek(page, 60)
+    expect(readouts).to_contain_text("f(−2, −")
     assert fits()
 
     choose(page, "4 · The loss")

@@ -63,14 +63,26 @@ class PartialScene:
         self.slope_texts = [numbers(slopes, by=_BOTH) for slopes in self.slopes]
 
     def build(self) -> Scene:
-        dials = [
-            Dial(dial, stops, start, variable, [format_number(stop, 8) for stop in stops])
-            for dial, stops, start, variable in zip(
-                "xy", self.stops, self.starts, self.f.variables, strict=True
-            )
-        ]
+        dials = [self._dial(0), self._dial(1)]
         panels = [self._surface_panel(), self._slice_panel(0), self._slice_panel(1), self._map_panel()]
-        return Scene(panels, dials=dials, readouts=self._readouts(), details=self._reasons(), story="partial")
+        return Scene(
+            panels,
+            frames=len(dials[0].tour),
+            seconds=8,
+            dials=dials,
+            readouts=self._readouts(),
+            details=self._reasons(),
+            story="partial",
+        )
+
+    def _dial(self, index: int) -> Dial:
+        """Play moves the point across and back along x, and then along y: one variable at a time."""
+        stops, start = self.stops[index], self.starts[index]
+        far = len(stops) // 5 if 2 * start > len(stops) else len(stops) - 1 - len(stops) // 5
+        turns = [start, far, start, start, start] if index == 0 else [start, start, start, far, start]
+        tour = np.interp(np.linspace(0, 4, 81), range(5), turns).round().astype(int).tolist()
+        labels = [format_number(stop, 8) for stop in stops]
+        return Dial("xy"[index], stops, start, self.f.variables[index], labels, tour=tour)
 
     def _tangent(self, index: int) -> tuple[Varying, Varying]:
         """The ends of one slice's tangent: along its axis, and in height."""

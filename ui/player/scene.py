@@ -47,6 +47,8 @@ class Dial:
     limit: tuple[int, str] | None = None
     # While it is away from `start`, panels draw their preview marks. The page answers with a new scene.
     previews: bool = False
+    # Its stop at each frame, if Play turns it. Turning it by hand returns the clock to the first frame.
+    tour: Sequence[int] = ()
 
 
 @dataclass(frozen=True)

@@ -187,4 +187,4 @@ def _sum_panel(residuals: Array, sums: Array) -> Panel:
         margin={"l": 0, "r": 0, "t": 8, "b": 48},
     )
     description = tr("The sum of the squares, beside the least that any line can reach.")
-    return Panel(tr("Sum of squares"), still, marks, description, weight=0.7)
+    return Panel(tr("Sum of squares"), still, marks, description, weight=0.9)

@@ -39,22 +39,27 @@ export class Dials {
     input.max = positions.length - 1;
     slider.querySelector("small").textContent = limit?.[1] ?? "";
     slider.style.setProperty("--dl-limit", limit ? Math.max(0, limit[0] - 0.5) / input.max : 2);
-    this.showSlider(name);
   }
 
-  showSlider(name) {
-    const slider = this.sliders[name];
-    if (!slider) return;
-    const input = slider.querySelector("input");
-    input.value = this.at[name];
-    input.ariaValueText = slider.lastChild.textContent = this.specs[name].labels[this.at[name]];
+  // Where each dial stands at a frame.
+  stopsAt(frame) {
+    const stopOf = ({ name, tour }) => [name, frame && tour.length ? tour[frame] : this.at[name]];
+    return Object.fromEntries(Object.values(this.specs).map(stopOf));
+  }
+
+  draw(stops) {
+    for (const [name, slider] of Object.entries(this.sliders)) {
+      const [input, label] = [slider.querySelector("input"), this.specs[name].labels[stops[name]]];
+      if (input.valueAsNumber !== stops[name]) input.value = stops[name];
+      if (input.ariaValueText !== label) input.ariaValueText = slider.lastChild.textContent = label;
+    }
   }
 
   turn(name, index) {
+    if (this.specs[name].tour.length) this.player.clock.stopAt(0);
     if (index === this.at[name]) return;
     this.held.add(name);
     this.at[name] = index;
-    this.showSlider(name);
     this.player.redraw();
   }
 

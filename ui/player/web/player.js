@@ -110,7 +110,7 @@ export class Player {
 
   draw() {
     const { clock, dials, values } = this;
-    const at = { ...dials.at, frame: clock.frame, glide: this.scene.glide ? clock.between : 0 };
+    const at = { ...dials.stopsAt(clock.frame), frame: clock.frame, glide: this.scene.glide ? clock.between : 0 };
     for (const panel of this.panels) {
       panel.draw(values, at, dials.previewing, this.dragged?.panel === panel && this.dragged);
     }
@@ -119,6 +119,7 @@ export class Player {
       if (node.data !== text) node.data = text;
     }
     this.transport.draw();
+    dials.draw(at);
     const state = {
       frame: clock.frame,
       frames: clock.last + 1,
