@@ -29,7 +29,7 @@ GUIDE = Style("#8b93a3", width=1.5, dash="dot", size=13, symbol="cross")
 GRID = "rgba(128,138,157,0.16)"
 AXIS = "rgba(128,138,157,0.5)"
 LOSS_LINE = "rgba(28,135,214,0.38)"
-LOSS_FILL = "rgba(28,135,214,0.04)"
+LOSS_FILL = "rgba(28,135,214,0.045)"
 LOSS_SCALE = [[0, "rgba(28,135,214,0.38)"], [1, "rgba(28,135,214,0)"]]
 SURFACE_SCALE = [[0, "#2f7fc1"], [1, "#d5e7f5"]]
 

@@ -100,7 +100,7 @@ class LossMap(SurfaceMap):
         return figure(traces, self._axes()[0], self._loss_axis(below=0.1))
 
     def _contours(self) -> Figure:
-        steps = (np.arange(12, 0, -1) / 12) ** 1.6
+        steps = (np.arange(10, 0, -1) / 10) ** 1.6
         levels = self.top * steps ** (2 if self.objective.kind.squared else 1.2)
         outline = Style(theme.LOSS_LINE, width=1)
         traces: list[Trace] = [

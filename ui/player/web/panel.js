@@ -57,8 +57,8 @@ export class Panel {
     if (!this.solid && (usesPointer || matchMedia("(pointer: coarse)").matches)) layout.dragmode = false;
     if (this.solid) {
       this.firstMarkTrace = data.length;
-      data.push(...this.spec.marks.map((mark) => solidTrace(mark, scale)));
-      this.solidDrawn = null;
+      data.push(...this.spec.marks.map((mark, i) => ({ ...solidTrace(mark, scale), ...solidPoints(this.channels[i]) })));
+      this.solidDrawn = this.moment;
       layout.scene.camera = this.camera ?? layout.scene.camera;
     }
     await Plotly.react(this.plot, data, layout, PLOTLY_CONFIG);
@@ -89,8 +89,9 @@ export class Panel {
     const showsPreview = previewing && marks.some((mark) => mark.preview);
     const isShown = (mark) => Boolean(mark.preview) === showsPreview;
     this.channels = marks.map((mark) => (isShown(mark) ? values.channels(mark, at) : { x: [], y: [], z: [] }));
+    this.moment = { values, state: JSON.stringify([at, showsPreview]) };
     if (this.isStale) return;
-    if (this.solid) return this.drawSolid(values, JSON.stringify([at, showsPreview]));
+    if (this.solid) return this.drawSolid();
     if (!this.view) return;
     if (drag) followDrag(marks, this.channels, drag);
     if (!this.shapes) {
@@ -104,12 +105,12 @@ export class Panel {
   }
 
   // In 3D the marks are Plotly's own traces. Restyling one during a turn would snap the camera back.
-  drawSolid(values, state) {
-    const unchanged = this.solidDrawn?.values === values && this.solidDrawn.state === state;
+  drawSolid() {
+    const unchanged = this.solidDrawn.values === this.moment.values && this.solidDrawn.state === this.moment.state;
     if (unchanged || this.turning || !this.channels.length || !this.plot.data) return;
-    this.solidDrawn = { values, state };
-    const along = (axis) =>
-      this.channels.map((channels) => Array.from(channels[axis].slice(0, (channels.upto?.[0] ?? Infinity) + 1)));
+    this.solidDrawn = this.moment;
+    const points = this.channels.map(solidPoints);
+    const along = (axis) => points.map((each) => each[axis]);
     const traces = this.channels.map((_, i) => this.firstMarkTrace + i);
     this.plot.layout.scene.camera = this.camera;
     this.player.Plotly.restyle(this.plot, { x: along("x"), y: along("y"), z: along("z") }, traces);
@@ -178,10 +179,15 @@ function toPixels(axis) {
   return (value) => start + axis._m * (value - origin);
 }
 
+function solidPoints({ x, y, z, upto }) {
+  const reached = (values) => Array.from(values.slice(0, (upto?.[0] ?? Infinity) + 1));
+  return { x: reached(x), y: reached(y), z: reached(z) };
+}
+
 function solidTrace({ kind, style }, scale) {
   const { color, width, dash, size, symbol, opacity } = style;
   const look = kind === "dots"
     ? { mode: "markers", marker: { color, symbol, size: 0.55 * size * scale } }
     : { mode: "lines", line: { color, dash, width: 2 * width * scale } };
-  return { type: "scatter3d", x: [], y: [], z: [], hoverinfo: "skip", opacity, ...look };
+  return { type: "scatter3d", hoverinfo: "skip", opacity, ...look };
 }
