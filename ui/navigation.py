@@ -25,9 +25,7 @@ def page_path(name: str) -> Path:
 
 def navigate() -> "st.Page":
     pages = [
-        st.Page(page_path(name), title=tr(title), default=name == "start")
-        for name, title in PAGES.items()
-        if page_path(name).exists()
+        st.Page(page_path(name), title=tr(title), default=name == "start") for name, title in PAGES.items()
     ]
     page = st.navigation(pages, position="top")
     st.session_state["page"] = page.url_path or "start"
