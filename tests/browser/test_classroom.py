@@ -33,6 +33,7 @@ def test_a_clicker_leads_through_the_lesson(visit):
         settle(page)
         expect(page.get_by_text(str(stop.question))).to_be_visible()
         expect(page.get_by_text(str(stop.answer))).to_be_hidden()
+        expect(page.locator("[data-mark=ghost]:visible")).to_have_count(0)
         page.keyboard.press("PageDown")
         settle(page)
         # A press now would race with the animation's own end.

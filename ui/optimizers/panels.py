@@ -91,7 +91,7 @@ def map_panel(lanes: Sequence[Lane], surface_map: SurfaceMap, weight: float) -> 
         if surface_map.solid:
             continue
         faint, whole = lane.ghost()
-        lines.append(surface_map.trail(points, faint, upto=whole, jumps=True))
+        lines.append(surface_map.trail(points, faint, upto=whole, jumps=True, id="ghost"))
         heads += lane.cross(in_view, *surface_map.place(points))
         if lane.previews:
             ahead = _until_gone(lane.previews.points, surface_map)
@@ -135,7 +135,7 @@ def distance_panel(race: Race, lanes: Sequence[Lane]) -> Panel:
         height = heights(lane.run.points[known], lane.run.losses[known])
         faint, whole = lane.ghost()
         lines.append(line(lane.path, height, lane.thread, upto=lane.upto, id=f"distance{lane.index}"))
-        lines.append(line(lane.path, height, faint, upto=whole, jumps=True))
+        lines.append(line(lane.path, height, faint, upto=whole, jumps=True, id="ghost"))
         now = height[np.searchsorted(lane.path, lane.rows)]
         heads.append(dots(Varying(lane.rows), Varying(now), replace(lane.style, size=9)))
         heads += lane.cross((bottom < height) & (height < top), lane.path.astype(float), height)
