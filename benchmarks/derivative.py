@@ -12,28 +12,13 @@ from sympy.core.cache import clear_cache
 
 from core import InputError, parse_function
 
-from .browser import chromium, player, serve, settle
+from .browser import chromium, serve, settle
+from .probes import drawn_frames_per_second, redraw_seconds
 
 # Written so that SymPy's own parser reads them too.
 COMMON = ["x**3 - 3*x", "3*sin(x)", "x*exp(-x**2)", "log(x)/sqrt(1 + x**2)", "tan(x)", "(x+1)*(x-1)/(x-2)"]
 SURFACES = ["x^2 + xy", "sin x cos y", "(1-x)^2 + 100(y-x^2)^2", "ln(x^2 + y^2)", "|x| + |y|"]
 HARD = ["9^9^9^9", "x^" * 19 + "x", "x/(1+" * 10 + "x" + ")" * 10, "+".join(f"tan({k}x)" for k in range(25))]
-
-_TIME_TO_REDRAW = """(box) => new Promise((resolve) => {
-  const plot = document.querySelector('.dl-plot'), before = plot.data;
-  box.addEventListener('keydown', () => {
-    const start = performance.now();
-    const look = () => plot.data === before
-      ? requestAnimationFrame(look) : resolve(performance.now() - start);
-    look();
-  }, { once: true, capture: true });
-})"""
-_FRAME_RATE = """() => new Promise((resolve) => {
-  const start = performance.now();
-  let frames = 0;
-  const count = (now) => now - start < 3000 ? (frames++, requestAnimationFrame(count)) : resolve(frames / 3);
-  requestAnimationFrame(count);
-})"""
 
 
 def ours(text: str) -> None:
@@ -65,12 +50,8 @@ def best_milliseconds(work: Callable[[str], None], text: str) -> float:
 def time_typing(page: Page, title: str, texts: list[str]) -> None:
     times = []
     for text in texts:
-        box = page.get_by_role("textbox")
-        box.fill(text)
-        box.evaluate(f"(box) => {{ window.redrawn = ({_TIME_TO_REDRAW})(box); }}")
-        box.press("Enter")
-        times.append(page.evaluate("window.redrawn"))
-        settle(page)
+        page.get_by_role("textbox").fill(text)
+        times.append(1e3 * redraw_seconds(page, lambda: page.keyboard.press("Enter")))
     print(f"Enter to redrawn, {title}: median {statistics.median(times):.0f} ms, worst {max(times):.0f} ms")
 
 
@@ -85,8 +66,7 @@ def main() -> None:
         page.goto(f"{server.url}/derivative")
         settle(page)
         time_typing(page, "secant view", COMMON)
-        player(page).locator("[data-action=play]").click()
-        print(f"Playing the secant view: {page.evaluate(_FRAME_RATE):.0f} frames/s")
+        print(f"Playing the secant view: {drawn_frames_per_second(page):.0f} frames/s")
         for view, texts in [("2 · Steps", COMMON), ("3 · Two variables", SURFACES)]:
             page.get_by_text(view).click()
             settle(page)
