@@ -6,9 +6,8 @@ They are for showing the working. The fit itself avoids raw powers, whose sums l
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
+from .arrays import Array
 
 
 def total(terms: Array) -> Array:

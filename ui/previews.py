@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core import Plan, Runner, Surface, descend_rates
-from ui.figures.data import Array
+from core.arrays import Array
 from ui.player import thin
 from ui.training import work
 

@@ -4,6 +4,7 @@ from urllib.parse import parse_qs, urlsplit
 from playwright.sync_api import expect
 
 from benchmarks.browser import choose, pixel_of, player, seek, serve, settle
+from tests.browser.menus import upload
 from ui.sharing.format import from_code
 
 CSV = b"secret height,weight,other\n150,45,777\n160,52,777\n170,60,777\n180,65,777\n"
@@ -21,16 +22,6 @@ def share(page, *ticks):
 
 def readouts(page):
     return player(page).locator(".dl-readouts").inner_text()
-
-
-def upload(page):
-    page.locator(".st-key-data-picker button").first.click()
-    page.locator("input[type=file]").set_input_files(
-        {"name": "mine.csv", "mimeType": "text/csv", "buffer": CSV}
-    )
-    expect(page.locator(".st-key-data-picker button").first).to_contain_text("mine.csv")
-    page.keyboard.press("Escape")
-    settle(page)
 
 
 def test_a_link_reopens_the_frame_on_a_cold_server_in_another_language(visit, server):
@@ -68,7 +59,7 @@ def test_a_reload_and_a_change_of_language_keep_the_experiment(visit):
 
 def test_uploaded_data_goes_in_only_when_ticked_and_a_file_holds_it_too(visit, tmp_path):
     page = visit("/residuals")
-    upload(page)
+    upload(page, "mine.csv", CSV)
     page.mouse.click(*pixel_of(page, 0, 155, 62))
     settle(page)
     seek(page, -1)

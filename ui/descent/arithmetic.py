@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from core import Message, Objective, Run
+from core.arrays import Array
 from core.formatting import format_number
 from ui.data import Dataset
-from ui.figures.data import Array
 from ui.figures.equations import term_names
 from ui.figures.runs import Steps, batch_rows, batch_sizes
 from ui.player import Html, Varying, html, join, numbers

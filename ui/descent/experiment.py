@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from core import Objective, Run, Runner, descend_on
+from core.arrays import Array
 from ui.data import current_regression
-from ui.figures.data import Array
 from ui.figures.rates import rates_around
 from ui.previews import Previews, preview_rates
 from ui.session import remember

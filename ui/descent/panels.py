@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.arrays import Array
 from ui import theme
 from ui.figures.basics import axis, figure, line_trace, span
-from ui.figures.data import Array, DataView
+from ui.figures.data import DataView
 from ui.figures.loss_map import LossMap
 from ui.figures.runs import Steps, batch_rings, last_measured, shown_losses
 from ui.player import Mark, Panel, Varying, dots, line, segments

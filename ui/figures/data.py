@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from core.arrays import Array
 from core.time_axis import TimeAxis
 from ui import theme
 from ui.data.dataset import Dataset, short_name
@@ -16,7 +17,6 @@ from ui.translation import tr
 
 from .basics import Span, Trace, axis, dots_trace, figure, line_trace, span
 
-Array = NDArray[np.float64]
 Predict = Callable[[Array], Array]
 
 MOST_POINTS = 1000

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from core import Landscape
+from core.arrays import Array
 from core.formatting import format_number
 from ui import theme
 from ui.player import Figure
 from ui.translation import tr
 
 from .basics import Trace, axis, dots_trace, figure
-from .data import Array
 from .surface_map import SurfaceMap
 
 LEVELS = 13

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from core import Objective, contours
+from core.arrays import Array
 from ui import theme
 from ui.player import Figure
 from ui.theme import Style
 from ui.translation import tr
 
 from .basics import Trace, axis, dots_trace, figure, line_trace
-from .data import Array
 from .surface_map import SurfaceMap
 
 # Past this ratio of curvatures, equal scales on the two axes would shrink the path to a speck.

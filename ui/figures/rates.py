@@ -2,11 +2,10 @@
 
 import numpy as np
 
+from core.arrays import Array
 from core.formatting import format_number
 from ui.player import Dial
 from ui.translation import tr
-
-from .data import Array
 
 
 def rates_around(safe: float, limit: float | None) -> Array:

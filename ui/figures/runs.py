@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core import Message, Run
+from core.arrays import Array
 from ui import theme
 from ui.data import Dataset
 from ui.player import Html, Mark, Varying, dots, html, numbers
 from ui.session import remember
 from ui.translation import tr
 
-from .data import Array, DataView
+from .data import DataView
 
 Steps = NDArray[np.intp]
 

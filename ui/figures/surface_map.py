@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core import Surface
+from core.arrays import Array
 from ui import theme
 from ui.player import Event, Figure, Mark, Panel, Varying, dots, line
 from ui.theme import Style
 from ui.translation import tr
 
 from .basics import Span, axis, dots_trace, figure_3d, surface_trace
-from .data import Array
 
 
 class SurfaceMap(ABC):

@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from core import Message
+from core.arrays import Array
 from core.formatting import format_number
 from ui import theme
 from ui.figures.basics import Trace, axis, dots_trace, figure, figure_3d, line_trace, span, surface_trace
-from ui.figures.data import Array, DataView, column_axis
+from ui.figures.data import DataView, column_axis
 from ui.figures.equations import equation, r_squared
 from ui.player import Panel, Scene, html
 from ui.theme import Style

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core import Objective, Run
+from core.arrays import Array
 from ui import theme
 from ui.figures.basics import axis, figure
-from ui.figures.data import Array
 from ui.figures.runs import Steps
 from ui.figures.surface_map import SurfaceMap
 from ui.player import Mark, Panel, Varying, arrows, dots, label, segments

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core import Objective, Run, Status
+from core.arrays import Array
 from ui import theme
 from ui.figures.basics import axis, figure, line_trace, span
-from ui.figures.data import Array, DataView
+from ui.figures.data import DataView
 from ui.figures.runs import Steps, batch_rings, last_measured, shown_losses
 from ui.figures.surface_map import SurfaceMap
 from ui.player import Mark, Panel, Varying, dots, line, thin

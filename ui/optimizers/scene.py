@@ -3,9 +3,10 @@
 import numpy as np
 
 from core import Landscape, Message, Objective
+from core.arrays import Array
 from core.formatting import format_number
 from ui.data import current_data
-from ui.figures.data import Array, DataView
+from ui.figures.data import DataView
 from ui.figures.landscape_map import LandscapeMap
 from ui.figures.loss_map import LossMap
 from ui.figures.rates import rate_dial, rates_around

@@ -7,13 +7,14 @@ from fractions import Fraction
 import numpy as np
 
 from core import Message, Objective, Regression
+from core.arrays import Array
 from core.practice import Attempt, Challenge, Point, Problem
 from core.practice.answers import written
 from core.practice.slopes import SECANT_STEPS
 from ui import theme
 from ui.data import Dataset
 from ui.figures.basics import axis, dots_trace, figure, line_trace, span
-from ui.figures.data import Array, DataView
+from ui.figures.data import DataView
 from ui.figures.loss_map import LossMap
 from ui.player import Mark, Panel, Scene, Varying, arrows, dots, html, label, line, numbers, segments
 from ui.translation import tr

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ui.figures.data import Array, DataView
+from core.arrays import Array
+from ui.figures.data import DataView
 
 # Outside the data, so that a handle never hides a point.
 HANDLE_PLACES = (0.03, 0.97)

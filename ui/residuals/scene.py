@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from core import Fit, Message
+from core.arrays import Array
 from core.closed_form import blended_sse, line_sums
 from core.formatting import format_number
 from ui import theme
 from ui.figures.basics import axis, figure
-from ui.figures.data import Array, DataView
+from ui.figures.data import DataView
 from ui.figures.equations import equation, r_squared
 from ui.player import (
     Html,
