@@ -22,7 +22,7 @@ from core import (
     race,
     sweep,
 )
-from core.arrays import Array
+from core.common.arrays import Array
 from core.descent.driver import Drive
 
 RATE = 0.01

@@ -10,7 +10,7 @@ from sklearn.linear_model import LinearRegression
 
 from benchmarks.engine_timing import Row, check_agreement, line_data, time_all
 from core import Objective, Plan, Regression, available_memory, descend_on, least_squares
-from core.arrays import Array
+from core.common.arrays import Array
 
 
 def powers(x: Array, degree: int) -> Array:

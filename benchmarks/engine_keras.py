@@ -8,7 +8,7 @@ import numpy as np
 import tensorflow as tf
 
 from core import OPTIMIZERS
-from core.arrays import Array, Tensor
+from core.common.arrays import Array, Tensor
 
 keras.config.set_floatx("float64")
 keras.config.set_dtype_policy("float64")

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core.arrays import Array
+from core.common.arrays import Array
 
 
 @dataclass(frozen=True)

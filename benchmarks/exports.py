@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from core.arrays import Array
+from core.common.arrays import Array
 from ui.exports.sheets import Column, Sheet
 
 

@@ -17,7 +17,7 @@ import numpy as np
 
 from benchmarks.engine_timing import check_agreement, duration, line_data, print_table, time_all
 from core import Objective, Plan, Regression, Runner, descend_on
-from core.arrays import Array, Tensor
+from core.common.arrays import Array, Tensor
 from core.descent.driver import Drive
 
 RUNNER = Runner("adam", 0.05)

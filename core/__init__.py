@@ -3,7 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .backends import BACKENDS, device_name, tensorflow_problem
+from .common.memory import available_memory
+from .common.messages import InputError, Message
 from .descent import (
     MAX_RUNNERS,
     SCHEDULES,
@@ -21,12 +22,11 @@ from .descent import (
     sweep,
     tape_gradient,
 )
+from .descent.landscapes import LANDSCAPES, bowl
 from .diagnosis import Advice, Status
+from .fast.backends import BACKENDS, device_name, tensorflow_problem
 from .fitting import MAX_COLUMNS, MAX_DEGREE, Fit, Regression, least_squares
-from .landscapes import LANDSCAPES, bowl
 from .losses import LOSSES
-from .memory import available_memory
-from .messages import InputError, Message
 from .optimizers import OPTIMIZERS
 
 if TYPE_CHECKING:

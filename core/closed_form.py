@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Array
+from .common.arrays import Array
 
 
 def total(terms: Array) -> Array:

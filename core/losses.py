@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Namespace, Tensor
-from .messages import Message
+from .common.arrays import Namespace, Tensor
+from .common.messages import Message
 
 
 @dataclass(frozen=True)

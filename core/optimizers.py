@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
-from .arrays import Namespace, Tensor
+from .common.arrays import Namespace, Tensor
 
 Terms: TypeAlias = dict[str, Tensor]
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from core import backends
+from core.fast import backends
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -30,7 +30,7 @@ def break_tensorflow(tmp_path, monkeypatch):
         note = f"with open({str(tries)!r}, 'a') as tries: tries.write('x')"
         (tmp_path / "tensorflow.py").write_text(f"{note}\n{source}\n")
         monkeypatch.syspath_prepend(tmp_path)
-        for name in ("tensorflow", "core.backends.tensorflow_backend"):
+        for name in ("tensorflow", "core.fast.backends.tensorflow_backend"):
             monkeypatch.delitem(sys.modules, name, raising=False)
         monkeypatch.delitem(backends._loaded, "tensorflow", raising=False)
         monkeypatch.setattr(backends, "_failure", None)

@@ -5,8 +5,8 @@ from typing import Any
 import streamlit as st
 
 from core import BACKENDS, device_name, tensorflow_problem
-from core.backends import is_loaded, load_tensorflow
-from core.backends.faults import idle_gpu
+from core.fast.backends import is_loaded, load_tensorflow
+from core.fast.backends.faults import idle_gpu
 from ui import controls, navigation
 from ui.settings import Choice, Flag, Setting
 from ui.translation import LANGUAGE, LANGUAGES, language, tr, tr_markdown

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core import Plan, Runner, Surface, descend_rates
-from core.arrays import Array
+from core.common.arrays import Array
 from core.descent.cost import work
 from ui.player import thin
 

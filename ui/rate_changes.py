@@ -5,7 +5,7 @@ from collections.abc import Collection
 import streamlit as st
 
 from core import Message
-from core.formatting import format_number
+from core.common.formatting import format_number
 
 
 def changed_rates(

@@ -7,9 +7,9 @@ import numpy as np
 import streamlit as st
 
 from core import LOSSES, InputError, Objective, Plan, Surface
+from core.common.formatting import format_number
 from core.descent.cost import work
-from core.fitting.regression import median_size
-from core.formatting import format_number
+from core.fitting.fit import median_size
 from ui import controls
 from ui.data import DEGREE, INTERCEPT, current_data, current_regression
 from ui.session import remember

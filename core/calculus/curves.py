@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Array
+from ..common.arrays import Array
 from ..functions import Function
 
 Indices = NDArray[np.intp]

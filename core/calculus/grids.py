@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array
+from ..common.arrays import Array
 
 _ROUND_STEPS = (1, 0.8, 0.6, 0.5, 0.4, 0.3, 0.2, 0.15)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array
+from ..common.arrays import Array
 from ..descent import Objective, tape_gradient
 from ..fitting import Regression
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..arrays import Array
-from ..formatting import format_number
+from ..common.arrays import Array
+from ..common.formatting import format_number
+from ..common.messages import Message
 from ..functions import Function
 from ..functions.tree import is_constant, size
-from ..messages import Message
 
 _LONGEST_LINEAR_FORMULA = 30
 

@@ -2,9 +2,9 @@
 
 import math
 
-from ..formatting import format_number
+from ..common.formatting import format_number
+from ..common.messages import Message
 from ..functions import Shape, Slope
-from ..messages import Message
 
 
 def why_no_derivative(slope: Slope) -> Message | None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array
+from ..common.arrays import Array
 from .grids import paper_sum, without_noise
 
 Heights = Callable[[Array], Array]

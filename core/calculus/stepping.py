@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array
+from ..common.arrays import Array
 from ..functions import Function, Shape, Slope
 from .grids import paper_sum, round_grid, round_steps
 

@@ -15,8 +15,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from ..memory import kills_for_memory
-from ..messages import InputError, Message
+from ..common.memory import kills_for_memory
+from ..common.messages import InputError, Message
 from .race import OUT_OF_MEMORY, Race, Rules, blame
 from .standings import Finish, Standings
 

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, Tensor, blocks
-from ..backends import get_backend
+from ..common.arrays import Array, Tensor, blocks
+from ..common.messages import Message
 from ..descent import Objective, Plan, Runner, descend_on
 from ..descent.batches import Batches
+from ..fast.backends import get_backend
 from ..fitting import Regression
-from ..messages import Message
 from . import plain_python, textbook_numpy, textbook_tensorflow
 from .timing import Budget, Result
 from .trial import SEED, Trial

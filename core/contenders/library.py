@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-from ..backends import get_backend
+from ..fast.backends import get_backend
 
 
 def import_tensorflow() -> Any:

@@ -2,8 +2,8 @@
 
 import os
 
-from ..memory import available_memory
-from ..messages import InputError
+from ..common.memory import available_memory
+from ..common.messages import InputError
 
 LIMIT_VARIABLE = "DESCENT_LAB_MAX_POINTS"
 USUAL_LIMIT = 10_000_000

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from time import monotonic
 
-from ..messages import InputError, Message
+from ..common.messages import InputError, Message
 
 Work = Callable[[Callable[[], None]], None]
 

@@ -4,10 +4,10 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from ..arrays import Array
-from ..backends import get_backend, is_loaded
-from ..backends.faults import cause_of
-from ..messages import InputError, Message
+from ..common.arrays import Array
+from ..common.messages import InputError, Message
+from ..fast.backends import get_backend, is_loaded
+from ..fast.backends.faults import cause_of
 from .entries import CONTENDERS
 from .limits import check_memory, check_size
 from .standings import Finish, Stage, Standings

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ..messages import Message
+from ..common.messages import Message
 from .entries import CONTENDERS, SHORTCUT
 from .timing import Result
 from .trial import Trial

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from ..arrays import Array
+from ..common.arrays import Array
 
 
 def descend(batches: Iterable[tuple[Array, Array]], loss: str, rate: float) -> Iterator[tuple[float, float]]:

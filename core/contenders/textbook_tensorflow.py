@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..arrays import Tensor
+from ..common.arrays import Tensor
 from .library import import_tensorflow
 
 

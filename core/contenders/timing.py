@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from time import perf_counter
 
-from ..arrays import Array
+from ..common.arrays import Array
 from .trial import Trial
 
 _REPORT_EVERY = 0.2  # seconds

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, blocks, choose, whole_number
+from ..common.arrays import Array, blocks
 from ..losses import LOSSES
+from ..settings import choose, whole_number
 from .limits import FEWEST_POINTS, MOST_EVER
 
 RACE_LOSSES = {id: LOSSES[id] for id in ("mse", "huber", "absolute")}

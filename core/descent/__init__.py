@@ -1,10 +1,10 @@
 """Gradient descent on a regression's loss or on a landscape."""
 
+from ..settings import SCHEDULES, Plan, Runner
 from .api import MAX_RUNNERS, descend, descend_on, descend_rates, race, tape_gradient
 from .landscape import Landscape
 from .objective import Objective
 from .run import Run
-from .settings import SCHEDULES, Plan, Runner
 from .surface import Surface
 from .tuning import Sweep, sweep
 

@@ -5,16 +5,16 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array, as_numbers
-from ..backends import get_backend
+from ..common.arrays import Array
+from ..common.messages import InputError
+from ..fast.backends import get_backend
 from ..fitting import Regression
 from ..losses import HUBER
-from ..messages import InputError
+from ..settings import Plan, Runner, as_numbers
 from .driver import Drive
 from .loop import differentiate_once
 from .objective import Objective
 from .run import Run
-from .settings import Plan, Runner
 from .surface import Surface
 
 MAX_RUNNERS = 12

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..arrays import Array
-from ..backends.interface import Tensors
-from ..blocked import all_dots, combine, even_blocks, paired_dots
-from ..fitting.basis import LINE, Model
+from ..common.arrays import Array
+from ..fast.backends.interface import Tensors
+from ..fast.products import all_dots, combine, even_blocks, paired_dots
 from ..losses import Penalty
+from ..regression import LINE, Model
 
 SMALL = 8192
 _BLOCK = 131072

@@ -3,14 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Array, lazy
-from ..fitting.precise import cholesky, decimals, floats, invert_triangle, precisely
-from ..fitting.regression import Regression
-from ..messages import InputError
+from ..common.arrays import Array, lazy
+from ..common.messages import InputError
+from ..fast.exact.precise import cholesky, decimals, floats, invert_triangle, precisely
+from ..fitting.fit import Regression
 
 
 class Coordinates:
-    """The parameters θ multiply powers of z = (x − centre)/scale, and SSE = least + ‖root·θ − target‖²."""
+    """The parameters θ multiply powers of z = (x − centre)/scale, and SSE = least + ‖triangle·θ − target‖²."""
 
     @precisely
     def __init__(
@@ -26,13 +26,13 @@ class Coordinates:
             mixed = slice(0, 1) if columns > 1 else slice(0, -1)
             self.centre, self.scale = _standard(regression, centred=regression.intercept and all(free[mixed]))
             spread = solution.spread(self.centre, self.scale)
-        self._root = root = invert_triangle(spread)
+        self._triangle = triangle = invert_triangle(spread)
         if standardize:
-            to_user = solution.user_spread @ root
+            to_user = solution.user_spread @ triangle
             self.to_user, self.from_user = floats(to_user), floats(invert_triangle(to_user))
-        self.root, self.target = floats(root), floats(solution.target)
-        self.to_internal = floats(solution.inverse_root @ root)
-        if not 1e-150 < np.abs(self.root[:, free]).max() <= np.abs(self.root).max() < 1e150:
+        self.triangle, self.target = floats(triangle), floats(solution.target)
+        self.to_internal = floats(solution.inverse_triangle @ triangle)
+        if not 1e-150 < np.abs(self.triangle[:, free]).max() <= np.abs(self.triangle).max() < 1e150:
             raise InputError("The powers of x are too large or too small to descend on. Standardise x.")
 
         # The least error that brings the held parameters to their values.
@@ -58,21 +58,21 @@ class Coordinates:
     def _free_spread(self) -> Array:
         if self.free.all():
             return floats(self._spread)
-        columns = self._root[:, self.free]
+        columns = self._triangle[:, self.free]
         gram = columns.T @ columns
-        root = cholesky(gram)
-        if np.any(root.diagonal() ** 2 * 10**85 <= gram.diagonal()):
+        triangle = cholesky(gram)
+        if np.any(triangle.diagonal() ** 2 * 10**85 <= gram.diagonal()):
             raise InputError(
                 "The powers of x are too alike to hold one of their coefficients. Lower the degree."
             )
         spread = np.zeros(columns.shape)
-        spread[self.free] = floats(invert_triangle(root))
+        spread[self.free] = floats(invert_triangle(triangle))
         return spread
 
     @lazy
     def eigenvalues(self) -> Array:
         """Those of XᵀX over the free parameters, smallest first."""
-        large = np.linalg.svd(self.root[:, self.free], compute_uv=False)[::-1]
+        large = np.linalg.svd(self.triangle[:, self.free], compute_uv=False)[::-1]
         if large[0] > 1e-4 * large[-1]:
             return np.asarray(large**2)
         # Only the large singular values of a matrix come out right, so the small ones are its inverse's.

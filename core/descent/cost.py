@@ -1,6 +1,6 @@
 """What runs will cost, known before they are made."""
 
-from .settings import Plan
+from ..settings import Plan
 from .surface import Surface
 
 # Shuffling a row and fetching it for a batch takes as long as this many multiplications.

@@ -7,14 +7,14 @@ from time import perf_counter
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Array
-from ..backends import get_backend
-from ..backends.interface import Tensors
-from ..messages import InputError
+from ..common.arrays import Array
+from ..common.messages import InputError
+from ..fast.backends import get_backend
+from ..fast.backends.interface import Tensors
 from ..optimizers import OPTIMIZERS
+from ..settings import SCHEDULES, Plan, Runner
 from .batches import Batches
 from .loop import take_steps
-from .settings import SCHEDULES, Plan, Runner
 from .slopes import FullPass
 from .surface import Surface
 

@@ -8,11 +8,11 @@ from typing import Protocol, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array, Namespace, Tensor, lazy
-from ..backends.interface import Differentiated, Slope, Tensors
-from ..messages import InputError, Message
+from ..common.arrays import Array, Namespace, Tensor, lazy
+from ..common.messages import InputError, Message
+from ..fast.backends.interface import Differentiated, Slope, Tensors
+from ..settings import Plan, Runner
 from .minima import find_minima
-from .settings import Plan, Runner
 from .surface import Surface, adaptive_rate, round_down
 from .tolerance import SHARE_OF_LEAST
 

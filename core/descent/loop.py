@@ -1,7 +1,7 @@
 """The loop of gradient descent, written once for every rule, loss and backend."""
 
-from ..arrays import Tensor
-from ..backends.interface import Backend, Slope, Tensors
+from ..common.arrays import Tensor
+from ..fast.backends.interface import Backend, Slope, Tensors
 from ..optimizers import OPTIMIZERS, Moment
 
 

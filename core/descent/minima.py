@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ..arrays import Array
+from ..common.arrays import Array
 
 if TYPE_CHECKING:
     from .landscape import Landscape

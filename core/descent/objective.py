@@ -5,15 +5,15 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array, as_numbers, blocks, choose, lazy, positive_number, whole_number
-from ..backends.interface import Slope, Tensors
-from ..fitting.regression import Regression, as_rows, evaluate, median_size
+from ..common.arrays import Array, blocks, lazy
+from ..common.messages import InputError
+from ..fast.backends.interface import Slope, Tensors
+from ..fitting.fit import Regression, as_rows, evaluate, median_size
 from ..losses import HALF_SQUARE, LOSSES
-from ..messages import InputError
+from ..settings import Plan, Runner, as_numbers, choose, positive_number, whole_number
 from . import rates
 from .coordinates import Coordinates
 from .robust import robust_minimum
-from .settings import Plan, Runner
 from .slopes import Bowl, FullPass, MiniBatch, design_columns
 from .surface import Surface
 from .tolerance import regression_tolerance
@@ -107,7 +107,7 @@ class Objective(Surface):
 
     @property
     def hessian(self) -> Array:
-        return self.factor * self.coordinates.root.T @ self.coordinates.root
+        return self.factor * self.coordinates.triangle.T @ self.coordinates.triangle
 
     @property
     def curvatures(self) -> Array:
@@ -122,7 +122,7 @@ class Objective(Surface):
     def distance(self, points: ArrayLike) -> Array:
         """The root mean square gap between each point's curve and the best one."""
         with np.errstate(over="ignore", invalid="ignore"):
-            gaps = (self.as_points(points) - self.minimum) @ self.coordinates.root.T
+            gaps = (self.as_points(points) - self.minimum) @ self.coordinates.triangle.T
             return np.asarray(np.linalg.norm(gaps, axis=-1) / self.n**0.5)
 
     @lazy
@@ -190,11 +190,11 @@ class Objective(Surface):
     def _bowl(self, points: ArrayLike, target: Array) -> Array:
         with np.errstate(over="ignore", invalid="ignore"):
             array = self.as_points(points)
-            error = self.coordinates.root @ array.reshape(-1, self.size).T - target[:, None]
+            error = self.coordinates.triangle @ array.reshape(-1, self.size).T - target[:, None]
             return np.asarray(self.factor / 2 * (error * error).sum(axis=0)).reshape(array.shape[:-1])[()]
 
     def _bowl_data(self) -> Tensors:
-        return self.coordinates.root, self.coordinates.target, self.factor
+        return self.coordinates.triangle, self.coordinates.target, self.factor
 
     def _rows_data(self, factor: float) -> Tensors:
         return self.regression.columns, self.regression.y, self.centre, 1 / self.scale, self.delta, factor

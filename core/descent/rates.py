@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arrays import Array, blocks
+from ..common.arrays import Array, blocks
 from ..losses import ABSOLUTE
-from .settings import Runner
+from ..settings import Runner
 from .surface import adaptive_rate, round_down
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def safe_rate(objective: "Objective", runner: Runner, batch: int | None, start: 
 def _way_to_go(objective: "Objective", start: Array) -> float:
     """The root mean square distance from the starting curve to the best one."""
     coordinates, regression = objective.coordinates, objective.regression
-    error = math.hypot(*coordinates.root @ start - coordinates.target_at_minimum) / objective.n**0.5
+    error = math.hypot(*coordinates.triangle @ start - coordinates.target_at_minimum) / objective.n**0.5
     if objective.kind.squared:
         return max(error, 1e-3 * regression.y_summary[1]) or 1.0
     # An outlier can drag the least-squares curve any distance from the one that this loss leads to.

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..arrays import Array, blocks
-from ..blocked import all_dots
-from ..fitting.huber_search import HuberSearch
+from ..common.arrays import Array, blocks
+from ..fast.huber_search import HuberSearch
+from ..fast.products import all_dots
 from ..losses import ABSOLUTE
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ class _Data:
 
     def __init__(self, objective: "Objective") -> None:
         self.regression, coordinates = objective.regression, objective.coordinates
-        self.directions = self.regression.solution.float_inverse_root
+        self.directions = self.regression.solution.float_inverse_triangle
         self.origin = self.directions @ coordinates.target_at_minimum
         if not objective.free.all():
             self.directions = coordinates.to_internal @ coordinates.free_spread

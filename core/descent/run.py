@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Array, lazy
-from ..messages import Message
+from ..common.arrays import Array, lazy
+from ..common.messages import Message
 from ..optimizers import OPTIMIZERS, Moment, Terms
 from .arrival import NOISY_STAY, USUAL_STAY, arrival
 

@@ -6,9 +6,9 @@ from itertools import cycle
 
 import numpy as np
 
-from ..arrays import EPSILON, Array, Namespace, Tensor
-from ..backends.interface import Differentiated, Slope, Tensors
-from ..formatting import ROUNDING
+from ..common.arrays import EPSILON, Array, Namespace, Tensor
+from ..common.formatting import ROUNDING
+from ..fast.backends.interface import Differentiated, Slope, Tensors
 from .api import descend_rates
 from .objective import Objective
 from .run import Run

@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from ..arrays import Array, Namespace, Tensor
-from ..backends.interface import Differentiated, Slope, Tensors
-from ..fitting.basis import Model
+from ..common.arrays import Array, Namespace, Tensor
+from ..fast.backends.interface import Differentiated, Slope, Tensors
 from ..losses import Penalty
+from ..regression import Model
 from .blocked_pass import SMALL, blocked_pass, total_charge
 
 
@@ -32,13 +32,13 @@ class Bowl(Slope):
         return int(data[1].shape[0])
 
     def terms(self, xp: Namespace, parameters: list[Tensor], data: Tensors, batch: Tensors) -> Tensors:
-        root, target, factor = data
-        error = _residuals(parameters, [root[:, k] for k in range(len(parameters))], target)
+        triangle, target, factor = data
+        error = _residuals(parameters, [triangle[:, k] for k in range(len(parameters))], target)
         return factor, 0.5 * error * error
 
     def by_hand(self, data: Tensors) -> Differentiated:
-        root, target, factor = data
-        transposed, row, weighted = np.ascontiguousarray(root.T), target[None], factor * root
+        triangle, target, factor = data
+        transposed, row, weighted = np.ascontiguousarray(triangle.T), target[None], factor * triangle
         return lambda points, batch: (None, (points.dot(transposed) - row).dot(weighted))
 
 

@@ -6,11 +6,11 @@ from abc import ABC, abstractmethod
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..arrays import Array, as_numbers
-from ..backends.interface import Slope, Tensors
-from ..messages import InputError
+from ..common.arrays import Array
+from ..common.messages import InputError
+from ..fast.backends.interface import Slope, Tensors
 from ..optimizers import OPTIMIZERS, Moment
-from .settings import Plan, Runner
+from ..settings import Plan, Runner, as_numbers
 
 # An adaptive rule's step hardly depends on the gradient's size, so its rate is a share of the way to go.
 _SHARE_OF_DISTANCE = {"adagrad": 0.3, "rmsprop": 0.01, "adadelta": 10.0, "adamax": 0.1, "lion": 0.01}

@@ -15,7 +15,7 @@ _FOUR_DIGITS = 5e-5
 def regression_tolerance(objective: "Objective") -> float:
     """A share of the least loss. Where that is next to nothing, the coefficients must agree instead."""
     least = objective.minimum_loss
-    size = math.hypot(*objective.coordinates.root @ objective.minimum) / objective.n**0.5
+    size = math.hypot(*objective.coordinates.triangle @ objective.minimum) / objective.n**0.5
     gap = _gap_within_four_digits(objective, size)
     agreeing = objective.loss_of(gap)
     on_curve = least <= objective.loss_of(max(1e-4 * gap, 1e-13 * size))

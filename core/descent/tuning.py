@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array, as_numbers, whole_number
+from ..common.arrays import Array
+from ..settings import Plan, Runner, as_numbers, whole_number
 from .api import drive, runs_of
 from .run import Run
-from .settings import Plan, Runner
 from .surface import Surface, round_down
 
 

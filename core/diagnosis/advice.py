@@ -7,10 +7,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from ..common.formatting import format_number
+from ..common.messages import Message
 from ..descent import Run
 from ..descent.surface import round_down
-from ..formatting import format_number
-from ..messages import Message
 from .trials import affordable, helps, safe_rate, trial, trials_at
 from .verdict import Cause
 

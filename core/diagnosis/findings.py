@@ -1,8 +1,8 @@
 """Verdicts that a regression and a landscape share."""
 
+from ..common.formatting import format_number
+from ..common.messages import Message
 from ..descent import Landscape, Run
-from ..formatting import format_number
-from ..messages import Message
 from ..optimizers import OPTIMIZERS
 from .tail import Tail
 from .trials import helps, safe_rate, trial

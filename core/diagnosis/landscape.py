@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ..arrays import Array
+from ..common.arrays import Array
+from ..common.formatting import format_number
+from ..common.messages import Message
 from ..descent import Landscape, Run
 from ..descent.arrival import USUAL_STAY, arrival
 from ..descent.minima import flat_points, rises
-from ..formatting import format_number
-from ..messages import Message
 from . import findings
 from .tail import Tail, tail_of
 from .verdict import Cause, Status, Verdict

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
+from ..common.formatting import format_number
+from ..common.messages import Message
 from ..descent import Objective, Run
-from ..formatting import format_number
 from ..losses import LOSSES
-from ..messages import Message
 from . import findings
 from .tail import Tail, tail_of
 from .trials import helps, trial

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array, lazy
+from ..common.arrays import Array, lazy
 from ..descent import Run
 from ..descent.arrival import stays_inside
 

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
+from ..common.messages import InputError
 from ..descent import Objective, Plan, Run, Runner, descend_on, descend_rates
 from ..descent.cost import work
-from ..messages import InputError
 from ..optimizers import OPTIMIZERS
 
 # The most that one trial may cost: about a tenth of a second.

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
-from ..messages import Message
+from ..common.messages import Message
 
 
 class Status(StrEnum):

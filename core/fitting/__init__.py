@@ -1,5 +1,6 @@
 """The exact least-squares fit."""
 
-from .regression import MAX_COLUMNS, MAX_DEGREE, Fit, Regression, least_squares
+from ..fast.exact.checks import MAX_COLUMNS, MAX_DEGREE
+from .fit import Fit, Regression, least_squares
 
 __all__ = ["MAX_COLUMNS", "MAX_DEGREE", "Fit", "Regression", "least_squares"]

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from ..messages import InputError
+from ..common.messages import InputError
 from .evaluation import constant_value
 from .parser import parse_constant
 from .precise import PreciseArithmetic

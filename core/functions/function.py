@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..arrays import Array
-from ..messages import InputError
+from ..common.arrays import Array
+from ..common.messages import InputError
 from .constants import Constant
 from .evaluation import combine, edge_values, evaluate, rough_parts
 from .latex import latex

@@ -1,6 +1,6 @@
 """Which letters are a formula's variables, and what the formula itself is called."""
 
-from ..messages import InputError
+from ..common.messages import InputError
 from .elementary import SPELLINGS
 from .tokens import Token
 from .tree import CONSTANTS, SUBSCRIPTS

@@ -16,7 +16,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import NoReturn
 
-from ..messages import InputError
+from ..common.messages import InputError
 from .evaluation import constant_value
 from .names import read_names
 from .tokens import Token, tokenize

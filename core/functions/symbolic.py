@@ -12,7 +12,7 @@ from typing import Any
 
 import sympy
 
-from ..messages import InputError
+from ..common.messages import InputError
 from .elementary import ELEMENTARY
 from .tree import (
     Call,

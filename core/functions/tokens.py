@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from ..messages import InputError
+from ..common.messages import InputError
 from .elementary import SPELLINGS
 from .spelling import plain_spelling
 from .tree import CONSTANTS, subscripted

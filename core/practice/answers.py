@@ -5,8 +5,8 @@ import unicodedata
 from decimal import Decimal
 from fractions import Fraction
 
-from ..formatting import format_number
-from ..messages import InputError
+from ..common.formatting import format_number
+from ..common.messages import InputError
 
 DIGITS = 3  # significant digits that an answer must get right
 LONGEST_ANSWER = 60

@@ -6,10 +6,10 @@ from fractions import Fraction
 
 import numpy as np
 
+from ..common.formatting import format_number
+from ..common.messages import InputError, Message
 from ..descent import Objective, Plan, Run, Runner, descend_on, descend_rates
 from ..fitting import Regression
-from ..formatting import format_number
-from ..messages import InputError, Message
 from .draws import Draws
 from .lines import scattered, total
 from .problems import Point, Step, Verdict

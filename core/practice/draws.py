@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from itertools import count
 
-from ..messages import InputError
+from ..common.messages import InputError
 
 LONGEST_ID = 200
 

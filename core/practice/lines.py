@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from ..formatting import format_polynomial
-from ..messages import Message
+from ..common.formatting import format_polynomial
+from ..common.messages import Message
 from .answers import factor, is_short, written
 from .draws import Draws
 from .problems import Point, Problem, Question, Step

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import combinations
 
-from ..messages import Message
+from ..common.messages import Message
 from .answers import DIGITS, agrees, leeway
 
 Point = tuple[Fraction, Fraction]

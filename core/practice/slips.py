@@ -1,6 +1,6 @@
 """The advice for slips that turn up in more than one problem."""
 
-from ..messages import Message
+from ..common.messages import Message
 
 SIGN = Message("The size is right, but the sign is not.")
 MISSING_TWO = Message("A factor 2 is missing: the derivative of a square brings one.")

@@ -2,8 +2,8 @@
 
 from fractions import Fraction
 
-from ..formatting import format_sum
-from ..messages import Message
+from ..common.formatting import format_sum
+from ..common.messages import Message
 from .answers import factor, written
 from .draws import Draws
 from .problems import Problem, Question, Step

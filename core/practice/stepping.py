@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from ..formatting import format_number
-from ..messages import Message
+from ..common.formatting import format_number
+from ..common.messages import Message
 from .answers import DIGITS, factor, written
 from .draws import Draws
 from .lines import added, products, residuals_of, scattered, total

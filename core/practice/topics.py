@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ..arrays import choose
+from ..settings import choose
 from .draws import Draws
 from .lines import best_line_problem, residuals_problem
 from .problems import Problem

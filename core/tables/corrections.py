@@ -13,8 +13,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import ArrayLike
 
-from ..messages import Message
-from ..time_axis import DAY, TimeAxis
+from ..common.messages import Message
+from ..common.time_axis import DAY, TimeAxis
 from .cells import Cells, strings
 from .grid import GridColumn
 from .kinds import TEXT, VALUE, kinds_by_column

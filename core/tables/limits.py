@@ -1,6 +1,6 @@
 """How large a table may be. Each limit is checked before the work that it bounds."""
 
-from ..messages import InputError
+from ..common.messages import InputError
 
 MEGABYTE = 1_000_000
 MAX_BYTES = 500 * MEGABYTE

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..messages import InputError, Message
-from ..time_axis import TIME_UNITS, TimeAxis
+from ..common.messages import InputError, Message
+from ..common.time_axis import TIME_UNITS, TimeAxis
 from .cells import Floats, Indices, Mask, shorten
 from .kinds import MARK, kinds_of
 from .table import LeftOut, Table

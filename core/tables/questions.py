@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from ..messages import InputError, Message
+from ..common.messages import InputError, Message
 from .cells import Cells, Mask, shorten
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise, zip_longest
 import numpy as np
 import pyarrow.compute as pc
 
-from ..messages import InputError, Message
+from ..common.messages import InputError, Message
 from .cells import Indices, Row, matches, shorten, spread
 from .files.text import read_text
 from .files.workbook import is_workbook, read_sheet

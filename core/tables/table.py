@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import ArrayLike
 
-from ..messages import InputError, Message
-from ..time_axis import DAY
+from ..common.messages import InputError, Message
+from ..common.time_axis import DAY
 from .cells import SAMPLE_ROWS, Cells, Floats, Indices, matches, spread, take, tidy
 from .grid import GridColumn
 from .questions import AmbiguityError, Inquiry, Question

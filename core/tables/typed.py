@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from ..messages import InputError
-from ..time_axis import DAY, TimeAxis
+from ..common.messages import InputError
+from ..common.time_axis import DAY, TimeAxis
 from .cells import Cells, Floats, matches, shorten, strings, tidy
 from .points import LARGEST_VALUE
 from .units import measure, unit_in_name

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import choose, pixel_of, player, seek, settle
-from core import samples
+from core.fitting import samples
 
 X, Y = samples.data_a()
 

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core import least_squares, samples
+from core import least_squares
 from core.closed_form import blended_sse, line_sums, normal_equations
+from core.fitting import samples
 
 
 @given(st.lists(st.tuples(st.integers(-99, 99), st.integers(-99, 99)), min_size=2, max_size=12))

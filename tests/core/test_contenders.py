@@ -12,6 +12,7 @@ import psutil
 import pytest
 
 from core import InputError, Message, tensorflow_problem
+from core.common.memory import kills_for_memory
 from core.contenders import (
     CONTENDERS,
     RACE_LOSSES,
@@ -28,7 +29,6 @@ from core.contenders import (
 from core.contenders.race import Race
 from core.contenders.standings import Finish
 from core.contenders.timing import Budget
-from core.memory import kills_for_memory
 
 needs_tensorflow = pytest.mark.skipif(tensorflow_problem() is not None, reason="no TensorFlow")
 ON_NUMPY = Rules(budget=1000, tensorflow=False)

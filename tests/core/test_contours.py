@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
-from core import Objective, Regression, contours, samples
+from core import Objective, Regression
+from core.descent import contours
+from core.fitting import samples
 
 CHARGES = {
     "mse": np.square,

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from core import least_squares
-from core.equations import MOST_DIGITS, Notation, clearest_notation, plainest_notation, predictions
+from core.fitting.equations import MOST_DIGITS, Notation, clearest_notation, plainest_notation, predictions
 from tests.printed import height, number
 
 YEARS = np.arange(2015.0, 2025)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import least_squares
-from core.formatting import format_number, format_numbers, format_polynomial
+from core.common.formatting import format_number, format_numbers, format_polynomial
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 from numpy.polynomial import Polynomial
 from numpy.testing import assert_allclose, assert_array_equal
 
-from core import InputError, samples
-from core.model_selection import hold_out, try_degrees
+from core import InputError
+from core.fitting import samples
+from core.fitting.model_selection import hold_out, try_degrees
 
 
 @given(st.integers(3, 500), st.floats(0.05, 0.9), st.integers(0, 2**32 - 1))

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from core import InputError, samples
+from core import InputError
+from core.fitting import samples
 
 
 @pytest.mark.parametrize("number", [1, 2, 3, 4])

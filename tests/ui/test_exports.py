@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import LANDSCAPES, Objective, Plan, Regression, Runner, descend_on, read_table
-from core.time_axis import TimeAxis
+from core.common.time_axis import TimeAxis
 from ui import player, theme
 from ui.data import Dataset
 from ui.exports import offers

@@ -9,7 +9,8 @@ import re
 import numpy as np
 import pytest
 
-from core import LANDSCAPES, OPTIMIZERS, Objective, Plan, Regression, Runner, descend_on, samples
+from core import LANDSCAPES, OPTIMIZERS, Objective, Plan, Regression, Runner, descend_on
+from core.fitting import samples
 from tests.ui.widgets import widget
 from ui.data import Dataset
 from ui.figures.landscape_map import LandscapeMap

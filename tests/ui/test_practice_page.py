@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from core.formatting import format_number, format_polynomial
+from core.common.formatting import format_number, format_polynomial
 from core.practice import TOPICS, challenge_for, problem_for
 from core.practice.answers import written
 from tests.ui.widgets import widget

@@ -3,7 +3,8 @@ from unittest.mock import Mock
 
 import pytest
 
-from core import Message, backends, tensorflow_problem
+from core import Message, tensorflow_problem
+from core.fast import backends
 from tests.ui.widgets import widget
 from ui import preferences
 from ui.navigation import PAGES

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.ui.widgets import widget
-from ui.data.own import File
+from ui.data.attempt import File
 from ui.lesson.stops import STOPS
 from ui.optimizers import settings as race
 

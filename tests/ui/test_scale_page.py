@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from core import Message
-from core.backends import faults
 from core.contenders import Queue, Result, Rules, Standings, Trial, limits
 from core.contenders.standings import Finish
+from core.fast.backends import faults
 from tests.ui.widgets import widget
 from ui.scale import entry, figures, views
 from ui.scale.units import duration

@@ -13,7 +13,7 @@ from streamlit.testing.v1 import AppTest
 from core import InputError
 from ui import settings
 from ui.data import Dataset, portable
-from ui.data.own import File
+from ui.data.attempt import File
 from ui.navigation import PAGES
 from ui.sharing import format
 from ui.sharing.format import Experiment, from_code, from_json, to_code, to_json

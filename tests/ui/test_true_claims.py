@@ -6,8 +6,9 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from core import Objective, Regression, descend, samples
+from core import Objective, Regression, descend
 from core.diagnosis.advice import MOST_STEPS_ADVISED
+from core.fitting import samples
 from tests.ui.test_descent_page import last_run
 from tests.ui.test_optimizers_page import board, channel, number
 from tests.ui.test_sharing import shared_query, with_upload

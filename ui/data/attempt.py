@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from core import InputError, Message
-from core.time_axis import TIME_UNITS
+from core.common.time_axis import TIME_UNITS
 from ui.session import remember
 from ui.settings import is_integer
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core import Message
-from core.time_axis import TimeAxis
+from core.common.time_axis import TimeAxis
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core import InputError
-from core.time_axis import TIME_UNITS
+from core.common.time_axis import TIME_UNITS
 from ui.settings import Setting, is_integer, is_number
 
 from .dataset import Dataset

@@ -4,7 +4,8 @@ from typing import Any
 
 import streamlit as st
 
-from core import InputError, samples
+from core import InputError
+from core.fitting import samples
 from ui import controls, settings
 from ui.settings import Integer, Number, Setting
 from ui.translation import tr

@@ -7,8 +7,9 @@ from ui.translation import tr
 
 from . import own
 from .attempt import TYPED, Attempt
-from .choice import DEGREE, INTERCEPT, NAMES, SOURCE, current_data, source
+from .choice import DEGREE, INTERCEPT, NAMES, current_data, source
 from .edits import EDITS
+from .own import SOURCE
 
 
 def edited_notice() -> None:

@@ -9,11 +9,12 @@ from ui.translation import as_markdown, tr, tr_markdown
 
 from . import own, reading
 from .attempt import Attempt
-from .choice import NAMES, SOURCE, source
+from .choice import NAMES, source
 from .edits import EDITS
 from .generator import generator_controls
 from .inputs import uploader
 from .original import edited_notice
+from .own import SOURCE
 from .samples import SAMPLES, load_sample
 
 _LONGEST_LABEL = 28

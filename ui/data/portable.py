@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from core import InputError, Message
-from core.arrays import blocks
+from core.common.arrays import blocks
 from core.tables import write_rows, write_value
 
 from . import own

@@ -4,9 +4,9 @@ from html import escape
 
 import numpy as np
 
+from core.common.time_axis import TimeAxis
 from core.tables import write_value
 from core.tables.cells import shorten
-from core.time_axis import TimeAxis
 from ui.translation import tr
 
 from .attempt import Attempt

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import streamlit as st
 
 from core import InputError, Message
-from core.time_axis import TIME_UNITS, unit_name
+from core.common.time_axis import TIME_UNITS, unit_name
 from ui import controls
 from ui.session import remember
 from ui.translation import tr, tr_markdown

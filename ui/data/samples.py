@@ -8,7 +8,8 @@ from functools import cache
 
 import numpy as np
 
-from core import Message, samples
+from core import Message
+from core.fitting import samples
 from ui.player.component import plotly_folder
 from ui.translation import language, tr
 

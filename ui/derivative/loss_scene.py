@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from core import LOSSES, Message
-from core.arrays import Array
 from core.calculus.grids import round_grid, shrinking_steps, with_stop, without_noise
 from core.calculus.loss_slice import LossSlice
 from core.calculus.secants import Secants
-from core.equations import plainest_notation
-from core.formatting import format_number
+from core.common.arrays import Array
+from core.common.formatting import format_number
+from core.fitting.equations import plainest_notation
 from ui import theme
 from ui.figures.basics import axis, figure, line_trace, span
 from ui.figures.data import MOST_MOVING_POINTS, DataView

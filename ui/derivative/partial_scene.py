@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from core import Message
-from core.arrays import Array
 from core.calculus.curves import height_range, sample_slices
 from core.calculus.grids import round_grid, with_stop, without_noise
 from core.calculus.reasons import why_no_derivative
+from core.common.arrays import Array
 from core.functions import Function
 from ui import theme
 from ui.figures.basics import Span, axis, dots_trace, figure, figure_3d, span, surface_trace

@@ -6,7 +6,7 @@ import streamlit as st
 
 from core import InputError
 from core.calculus.windows import holds, ordered, showing, widened_to
-from core.formatting import format_number
+from core.common.formatting import format_number
 from core.functions import Constant, Function, parse_number
 from ui import controls
 from ui.figures.basics import Span

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.arrays import Array
 from core.calculus.secants import Secants
-from core.formatting import format_number
+from core.common.arrays import Array
+from core.common.formatting import format_number
 from ui import theme
 from ui.figures.basics import Span
 from ui.player import Mark, Varying, dots, label, line, segments

@@ -9,7 +9,7 @@ from core.calculus.curves import sample_curve, sample_windows
 from core.calculus.grids import round_grid, shrinking_steps, with_stop, without_noise
 from core.calculus.reasons import why_no_derivative
 from core.calculus.secants import Secants
-from core.formatting import format_number
+from core.common.formatting import format_number
 from core.functions import Function, Shape
 from ui import theme
 from ui.figures.basics import Span, axis, figure, line_trace, span

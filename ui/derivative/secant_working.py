@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
-from core.arrays import Array
 from core.calculus.algebra import work_secant
 from core.calculus.reasons import why_no_derivative
 from core.calculus.secants import secant_errors
+from core.common.arrays import Array
 from core.functions import Function
 from core.functions.latex import name_latex
 from ui import controls, player, theme

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from core import Message
-from core.arrays import Array
 from core.calculus.curves import Curve, sample_curve
 from core.calculus.grids import paper_sum, round_steps, with_stop
 from core.calculus.reasons import why_no_derivative
 from core.calculus.stepping import Walk, first_with_slope, follow_tangents, telling_rates, walk_downhill
-from core.formatting import format_number
+from core.common.arrays import Array
+from core.common.formatting import format_number
 from core.functions import Function
 from ui import theme
 from ui.figures.basics import Span, axis, figure, line_trace, span

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from core import Message, Objective, Run
-from core.arrays import Array
+from core.common.arrays import Array
+from core.common.formatting import digits_beside, format_number, without_rounding
 from core.descent.sensitivity import gradient_sizes, parameter_sizes
-from core.formatting import digits_beside, format_number, without_rounding
 from ui.data import Dataset
 from ui.figures.equations import term_names
 from ui.figures.runs import Steps, batch_rows, batch_sizes

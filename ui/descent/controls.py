@@ -5,7 +5,7 @@ from contextlib import suppress
 import streamlit as st
 
 from core import LOSSES, OPTIMIZERS, SCHEDULES, InputError, Run
-from core.formatting import format_number
+from core.common.formatting import format_number
 from ui import controls, settings
 from ui.data import current_regression
 from ui.figures.equations import parameter_names

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from core import Advice, Objective, Run, Runner, descend_on
-from core.arrays import Array
+from core.common.arrays import Array
 from ui import settings
 from ui.data import current_regression
 from ui.figures.rates import rates_around

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.arrays import Array
+from core.common.arrays import Array
 from ui import theme
 from ui.figures.basics import axis, figure, line_trace, span
 from ui.figures.data import DataView

@@ -1,7 +1,7 @@
 """Puts one run's panels, read-outs, rate slider and verdict into a scene."""
 
 from core import Message, Run, Status
-from core.formatting import format_number
+from core.common.formatting import format_number
 from ui.data import Dataset
 from ui.figures.data import DataView
 from ui.figures.equations import run_equations

@@ -4,8 +4,8 @@ import numpy as np
 import streamlit as st
 
 from core import LOSSES, Objective, Run
-from core.equations import MOST_DIGITS, Notation
-from core.formatting import format_number
+from core.common.formatting import format_number
+from core.fitting.equations import MOST_DIGITS, Notation
 from ui import controls
 from ui.data import Dataset
 from ui.figures.equations import parameter_names, term_names

@@ -3,8 +3,8 @@
 import numpy as np
 
 from core import Landscape, Objective, Run
-from core.arrays import Array
-from core.formatting import subscript
+from core.common.arrays import Array
+from core.common.formatting import subscript
 from ui.data import Dataset
 from ui.figures.equations import parameter_names
 from ui.translation import tr

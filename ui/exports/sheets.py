@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 import orjson
 
-from core.arrays import Array, blocks
-from core.time_axis import TimeAxis
+from core.common.arrays import Array, blocks
+from core.common.time_axis import TimeAxis
 
 EXCEL_ROWS = 1_048_575
 # A file is built in the server's memory, at up to 25 bytes for each number.

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.arrays import Array
-from core.time_axis import TimeAxis
+from core.common.arrays import Array
+from core.common.time_axis import TimeAxis
 from ui import theme
 from ui.data.dataset import Dataset, short_name
 from ui.player import Figure, Mark, Varying, dots, line

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core import Fit, Objective, Run
-from core.equations import MOST_DIGITS, Notation, clearest_notation
-from core.formatting import format_number, power_names, subscript
+from core.common.formatting import format_number, power_names, subscript
+from core.fitting.equations import MOST_DIGITS, Notation, clearest_notation
 from ui.data.dataset import Dataset
 from ui.translation import tr
 

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from core import Landscape
-from core.arrays import Array
-from core.formatting import format_number
+from core.common.arrays import Array
+from core.common.formatting import format_number
 from ui import theme
 from ui.player import Figure
 from ui.translation import tr

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from core import Objective, contours
-from core.arrays import Array
+from core import Objective
+from core.common.arrays import Array
+from core.descent import contours
 from ui import theme
 from ui.player import Figure
 from ui.theme import Style
@@ -72,14 +73,14 @@ class LossMap(SurfaceMap):
 
     def _window(self, close: bool) -> tuple[bool, Array, Array]:
         objective = self.objective
-        root = objective.coordinates.root[:, self.axes]
+        triangle = objective.coordinates.triangle[:, self.axes]
         usual = objective.from_user(objective.start)[self.axes] - self.lowest
         # How far each parameter alone must move to shift the predictions as much as the usual start does.
         # An outlier that the loss forgives must not set the scale.
         spread = min(objective.regression.y_summary[1], 2 * objective.spread) * objective.n**0.5
-        shift = max(float(np.linalg.norm(root @ usual)), spread) or objective.n**0.5
-        alone = shift / np.linalg.norm(root, axis=0)
-        equal = len(self.axes) == 2 and bool(np.linalg.cond(root) ** 2 < MOST_STRETCH)
+        shift = max(float(np.linalg.norm(triangle @ usual)), spread) or objective.n**0.5
+        alone = shift / np.linalg.norm(triangle, axis=0)
+        equal = len(self.axes) == 2 and bool(np.linalg.cond(triangle) ** 2 < MOST_STRETCH)
         reach = (
             np.full(2, max(np.linalg.norm(usual), alone.min())) if equal else np.maximum(np.abs(usual), alone)
         )

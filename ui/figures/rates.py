@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from core.arrays import Array
-from core.formatting import format_number
+from core.common.arrays import Array
+from core.common.formatting import format_number
 from ui.player import Dial
 from ui.translation import tr
 

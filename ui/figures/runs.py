@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core import Message, Objective, Run
-from core.arrays import Array
+from core.common.arrays import Array
+from core.common.formatting import without_rounding
 from core.descent.sensitivity import loss_sizes
-from core.formatting import without_rounding
 from ui import theme
 from ui.data import Dataset
 from ui.player import Html, Mark, Varying, dots, html, numbers

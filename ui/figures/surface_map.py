@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core import Surface
-from core.arrays import Array
+from core.common.arrays import Array
 from ui import theme
 from ui.player import Event, Figure, Mark, Panel, Varying, dots, line
 from ui.theme import Style

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core import Fit, InputError
-from core.formatting import without_rounding
-from core.model_selection import Trial, hold_out, try_degrees
+from core.common.formatting import without_rounding
+from core.fitting.model_selection import Trial, hold_out, try_degrees
 from ui import data
 from ui.data import Dataset
 from ui.preferences import backend

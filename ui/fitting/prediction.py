@@ -7,10 +7,10 @@ import numpy as np
 import streamlit as st
 
 from core import InputError
-from core.arrays import Array
-from core.equations import predictions
-from core.formatting import digits_beside, format_number
-from core.time_axis import TimeAxis
+from core.common.arrays import Array
+from core.common.formatting import digits_beside, format_number
+from core.common.time_axis import TimeAxis
+from core.fitting.equations import predictions
 from ui import controls
 from ui.data.dataset import short_name
 from ui.translation import tr, tr_markdown

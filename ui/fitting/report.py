@@ -3,9 +3,9 @@
 import streamlit as st
 
 from core import Message
-from core.equations import MOST_DIGITS, Notation
-from core.formatting import format_number
-from core.time_axis import unit_name
+from core.common.formatting import format_number
+from core.common.time_axis import unit_name
+from core.fitting.equations import MOST_DIGITS, Notation
 from ui import controls
 from ui.data import Dataset, reading
 from ui.data.attempt import BROUGHT, Attempt

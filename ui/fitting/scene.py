@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from core import Message
-from core.arrays import Array
-from core.equations import clearest_notation
-from core.formatting import format_number
+from core.common.arrays import Array
+from core.common.formatting import format_number
+from core.fitting.equations import clearest_notation
 from ui import theme
 from ui.figures.basics import Trace, axis, dots_trace, figure, figure_3d, line_trace, span, surface_trace
 from ui.figures.data import DataView, column_axis

@@ -6,8 +6,8 @@ from string import Formatter
 import numpy as np
 
 from core import OPTIMIZERS, Run
-from core.arrays import Array
-from core.formatting import format_number
+from core.common.arrays import Array
+from core.common.formatting import format_number
 from ui.figures.runs import Steps
 from ui.player import Html, Varying, html, join, numbers
 from ui.translation import tr

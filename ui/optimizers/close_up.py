@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core import Objective, Run
-from core.arrays import Array
+from core.common.arrays import Array
 from ui import theme
 from ui.figures.basics import axis, figure
 from ui.figures.runs import Steps

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core import Objective, Run, Status
-from core.arrays import Array
+from core.common.arrays import Array
 from ui import theme
 from ui.figures.basics import axis, figure, line_trace, span
 from ui.figures.data import DataView

@@ -3,8 +3,8 @@
 import numpy as np
 
 from core import Landscape, Message, Objective
-from core.arrays import Array
-from core.formatting import format_number
+from core.common.arrays import Array
+from core.common.formatting import format_number
 from ui.data import current_data
 from ui.figures.data import DataView
 from ui.figures.landscape_map import LandscapeMap

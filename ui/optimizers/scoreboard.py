@@ -3,8 +3,8 @@
 from collections import defaultdict
 
 from core import MAX_RUNNERS, OPTIMIZERS, SCHEDULES, Runner
+from core.common.formatting import format_number
 from core.diagnosis import Cause
-from core.formatting import format_number
 from ui import theme
 from ui.figures.runs import Steps, loss_texts
 from ui.player import Html, html, join

@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 
 from core import OPTIMIZERS, Sweep
-from core.arrays import Array
+from core.common.arrays import Array
 from ui import controls, player, theme
 from ui.figures.basics import Trace, axis, dots_trace, figure, line_trace, span
 from ui.player import Event, Panel, Scene

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core import Message
-from core.formatting import format_numbers
+from core.common.formatting import format_numbers
 from ui import translation
 
 from .marks import Varying

@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from core import Message, Objective, Regression
-from core.arrays import Array
+from core.common.arrays import Array
 from core.practice import Attempt, Challenge, Point, Problem
 from core.practice.answers import written
 from core.practice.slopes import SECANT_STEPS

@@ -6,15 +6,7 @@ from fractions import Fraction
 import streamlit as st
 
 from core import InputError
-from core.practice import (
-    Challenge,
-    Problem,
-    Verdict,
-    challenge_for,
-    plain_id,
-    problem_for,
-    read_answer,
-)
+from core.practice import Challenge, Problem, Verdict, challenge_for, plain_id, problem_for, read_answer
 from ui.session import remember
 
 from .settings import CHALLENGE

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from core.arrays import Array
 from core.closed_form import total
-from core.formatting import without_rounding
+from core.common.arrays import Array
+from core.common.formatting import without_rounding
 from ui.figures.data import DataView
 
 # Outside the data, so that a handle never hides a point.

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from core import Fit, Message
-from core.arrays import Array
 from core.closed_form import blended_sse, line_sums
-from core.equations import MOST_DIGITS, Notation, clearest_notation
-from core.formatting import digits_beside, format_number, without_rounding
+from core.common.arrays import Array
+from core.common.formatting import digits_beside, format_number, without_rounding
+from core.fitting.equations import MOST_DIGITS, Notation, clearest_notation
 from ui import theme
 from ui.figures.basics import axis, figure
 from ui.figures.data import DataView

@@ -7,8 +7,8 @@ import streamlit as st
 
 from core import Fit
 from core.closed_form import LineSums, line_sums, normal_equations
-from core.equations import MOST_DIGITS, Notation, clearest_notation, predictions
-from core.formatting import digits_beside, format_number, without_rounding
+from core.common.formatting import digits_beside, format_number, without_rounding
+from core.fitting.equations import MOST_DIGITS, Notation, clearest_notation, predictions
 from ui import controls
 from ui.data import Dataset
 from ui.figures.equations import fit_equation, parameter_names, r_squared

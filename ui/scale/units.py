@@ -1,6 +1,6 @@
 """Times, rates and counts, rounded as far as a timing deserves."""
 
-from core.formatting import format_number
+from core.common.formatting import format_number
 
 
 def rounded(value: float) -> str:

@@ -6,10 +6,10 @@ from pathlib import Path
 import streamlit as st
 
 from core import Message, tensorflow_problem
-from core.backends.faults import idle_gpu
+from core.common.formatting import format_number
 from core.contenders import BATCH_SIZES, CONTENDERS, RACE_LOSSES, Standings, Trial, host_limit, most_points
 from core.contenders.limits import FEWEST_POINTS
-from core.formatting import format_number
+from core.fast.backends.faults import idle_gpu
 from ui import controls, player
 from ui.player import Scene
 from ui.translation import tr, tr_markdown

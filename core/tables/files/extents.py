@@ -10,7 +10,7 @@ from collections.abc import Callable
 from xml.parsers import expat
 from zipfile import ZipFile
 
-from ...messages import InputError
+from ...common.messages import InputError
 from ..limits import MAX_WORKBOOK_CELLS, check_shape, check_unpacked_bytes
 
 ZIP = b"PK\x03\x04"

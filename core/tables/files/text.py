@@ -10,7 +10,7 @@ import charset_normalizer
 import numpy as np
 import pyarrow.compute as pc
 
-from ...messages import InputError
+from ...common.messages import InputError
 from .. import limits
 from ..cells import COMMENT, SAMPLE_ROWS, spread, take, to_mask
 from ..grid import Grid, close_gaps, gather

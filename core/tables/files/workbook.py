@@ -10,7 +10,7 @@ from xml.parsers.expat import ExpatError
 
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-from ...messages import InputError
+from ...common.messages import InputError
 from ..cells import spread
 from ..grid import Grid, gather
 from ..kinds import VALUE, kinds_by_column

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...messages import InputError
+from ...common.messages import InputError
 from ..cells import Indices, Mask, Row, matches, spread
 from ..grid import Grid, blank_rows
 from ..kinds import EMPTY, TEXT, VALUE, Kinds, kinds_by_column, kinds_by_row

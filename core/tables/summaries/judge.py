@@ -5,7 +5,7 @@ Arithmetic and place decide. A label lowers how much arithmetic is needed, and w
 
 import numpy as np
 
-from ...messages import Message
+from ...common.messages import Message
 from ..cells import Floats, Indices, Mask, shorten
 from ..questions import Question
 from ..table import Table

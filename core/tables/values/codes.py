@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...formatting import format_number
-from ...messages import Message
+from ...common.formatting import format_number
+from ...common.messages import Message
 from ..cells import Floats, Indices, spread
 from ..questions import Inquiry
 from .dates import read_compact_dates

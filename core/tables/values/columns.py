@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 import pyarrow as pa
 
-from ...messages import Message
+from ...common.messages import Message
 from ..cells import Cells, Floats, matches, spread, take, tidy
 from ..questions import Inquiry, Question
 from .codes import as_dates, without_codes

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 import pyarrow.compute as pc
 
-from ...formatting import format_number
-from ...messages import Message
+from ...common.formatting import format_number
+from ...common.messages import Message
 from ..cells import Cells, Floats, Mask, bytes_of, matches
 from ..questions import Inquiry
 from .numbers import PROVES_MARK, Numbers, read_numbers, read_plain

@@ -4,8 +4,8 @@ from datetime import date
 
 import numpy as np
 
-from ...messages import Message
-from ...time_axis import DAY
+from ...common.messages import Message
+from ...common.time_axis import DAY
 from ..cells import Cells, Floats, Mask, matches
 from ..questions import Inquiry
 from .dates import Dates, in_republic, read_clock, read_iso_dates, split_dates

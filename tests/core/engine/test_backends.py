@@ -12,7 +12,6 @@ from core import (
     Regression,
     Runner,
     available_memory,
-    backends,
     descend,
     descend_on,
     device_name,
@@ -20,6 +19,7 @@ from core import (
     tensorflow_problem,
 )
 from core.descent.driver import Drive
+from core.fast import backends
 
 
 def test_numpy_work_never_imports_tensorflow(request):

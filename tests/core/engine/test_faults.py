@@ -7,8 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from core import InputError, backends, descend, least_squares, tensorflow_problem
-from core.backends import faults
+from core import InputError, descend, least_squares, tensorflow_problem
+from core.fast import backends
+from core.fast.backends import faults
 
 
 @pytest.mark.parametrize(
@@ -42,7 +43,7 @@ def test_one_that_imports_but_cannot_run_a_program_counts_as_broken(tf, monkeypa
 
     backends.get_backend("tensorflow")
     monkeypatch.delitem(backends._loaded, "tensorflow")
-    monkeypatch.delitem(sys.modules, "core.backends.tensorflow_backend")
+    monkeypatch.delitem(sys.modules, "core.fast.backends.tensorflow_backend")
     monkeypatch.setattr(backends, "_failure", None)
     monkeypatch.setattr(type(tf.function(fail)), "__call__", fail)
     with pytest.raises(InputError, match="could not be loaded: InternalError: libdevice not found"):

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from core import InputError, Regression, least_squares
-from core.fitting import solve
-from core.formatting import format_polynomial
+from core.common.formatting import format_polynomial
+from core.fast.exact import solve
 
 
 def exact_fit(x, y, degree=1, intercept=True):

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from core import OPTIMIZERS, Objective, Plan, Regression, Runner, descend, race
-from core.backends import get_backend
+from core.fast.backends import get_backend
 from core.optimizers import Moment
 
 OTHER_SETTINGS = {

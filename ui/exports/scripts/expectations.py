@@ -6,7 +6,7 @@ from typing import NamedTuple
 from core import Message, Objective, Run
 from core.descent.cost import work
 from core.descent.sensitivity import TWINS, Sensitivity, sensitivity
-from core.equations import MOST_DIGITS, Notation
+from core.fitting.equations import MOST_DIGITS, Notation
 
 from .libraries import LIBRARIES
 

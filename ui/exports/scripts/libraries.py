@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core import OPTIMIZERS, Message, Objective, Run, Runner
-from core.arrays import EPSILON
+from core.common.arrays import EPSILON
 
 from .engine_source import constants, settings, update_rule
 from .problems import Problem, array

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from core import Objective, Run
-from core.arrays import Array
+from core.common.arrays import Array
 from ui.data import Dataset
 
 from .expressions import Code, Symbols, code, literal

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from .messages import InputError
+from ..common.messages import InputError
 
 Points = tuple[NDArray[np.float64], NDArray[np.float64]]
 

@@ -12,7 +12,7 @@ import numpy as np
 import tensorflow as tf
 from tensorflow.compiler.tf2xla.python import xla
 
-from ..arrays import Array, Tensor, blocks
+from ...common.arrays import Array, Tensor, blocks
 from .interface import Differentiated, Slope, Tensors
 
 _SMALLEST_BLOCK = 256

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .arrays import Array, blocks
+from ..common.arrays import Array, blocks
 
 _PIECE = 8192
 

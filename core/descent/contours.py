@@ -6,8 +6,8 @@ each level exactly once, and in the bowl's own axes evenly spread rays trace the
 
 import numpy as np
 
-from .arrays import Array
-from .descent import Objective
+from ..common.arrays import Array
+from . import Objective
 
 MOST_ROWS = 2000
 
@@ -42,7 +42,7 @@ def level_curves(objective: Objective, axes: list[int], levels: Array, rays: int
     """Closed curves on a two-parameter slice, with shape (levels, rays + 1, 2)."""
     angles = np.linspace(0, 2 * np.pi, rays + 1)
     circle = np.column_stack([np.cos(angles), np.sin(angles)])
-    triangle = np.linalg.qr(objective.coordinates.root[:, axes], mode="r")
+    triangle = np.linalg.qr(objective.coordinates.triangle[:, axes], mode="r")
     directions = np.linalg.solve(triangle, circle.T).T
     centre = objective.minimum[axes]
     # Along these directions the squared loss rises by exactly factor·radius²/2.

@@ -6,7 +6,7 @@ The absolute loss is the limit of Huber's as δ shrinks (Madsen and Nielsen, 199
 
 import numpy as np
 
-from ..arrays import Array
+from ..common.arrays import Array
 
 
 class HuberSearch:

@@ -6,10 +6,11 @@ from decimal import Decimal
 
 import numpy as np
 
-from ..arrays import EPSILON, Array, lazy
+from ...common.arrays import EPSILON, Array, lazy
+from ...regression import LINE, Model
 from ..backends import Backend
-from ..blocked import all_dots
-from .basis import LINE, Basis, Model
+from ..products import all_dots
+from .basis import Basis
 from .checks import check_range, refuse_dependence
 from .precise import Precise, cholesky, floats, invert_triangle
 from .sums import exact_sums, quick_sums
@@ -27,38 +28,38 @@ class Solution:
         self.basis = basis
         self.gram = gram
         first = 0 if basis.model.intercept else 1
-        root = cholesky(gram[first:, first:])
-        self.root, self.target, self.sse = root[:-1, :-1], root[:-1, -1], root[-1, -1] ** 2
+        triangle = cholesky(gram[first:, first:])
+        self.triangle, self.target, self.sse = triangle[:-1, :-1], triangle[:-1, -1], triangle[-1, -1] ** 2
         self.term_lengths = np.sqrt(gram.diagonal()[first:-1])
         self.sum_of_squares = gram[-1, -1]
         variation = gram[-1, -1] - gram[0, -1] ** 2 / gram[0, 0]
         self.variation = variation if variation > Decimal("1e-60") * self.sum_of_squares else Decimal(0)
 
     def first_dependent_term(self) -> int | None:
-        dependent = np.flatnonzero(self.root.diagonal() <= _DEPENDENT * self.term_lengths)
+        dependent = np.flatnonzero(self.triangle.diagonal() <= _DEPENDENT * self.term_lengths)
         return int(dependent[0]) if len(dependent) else None
 
     @lazy
-    def inverse_root(self) -> Precise:
-        return invert_triangle(self.root)
+    def inverse_triangle(self) -> Precise:
+        return invert_triangle(self.triangle)
 
     @lazy
-    def float_inverse_root(self) -> Array:
-        return floats(self.inverse_root)
+    def float_inverse_triangle(self) -> Array:
+        return floats(self.inverse_triangle)
 
     @lazy
     def internal(self) -> Array:
         """The best coefficients in the basis."""
-        return floats(self.inverse_root @ self.target)
+        return floats(self.inverse_triangle @ self.target)
 
     @lazy
     def condition(self) -> float:
         """How many times rounding in the basis terms can be amplified."""
-        return float(np.linalg.norm(self.float_inverse_root * floats(self.term_lengths)[:, None], 2))
+        return float(np.linalg.norm(self.float_inverse_triangle * floats(self.term_lengths)[:, None], 2))
 
     def spread(self, centre: Array, scale: Array) -> Precise:
         """W for the powers of (x − centre)/scale: their best coefficients are W·target, and (XᵀX)⁻¹ = WWᵀ."""
-        return np.asarray(self.basis.to_powers(centre, scale) @ self.inverse_root)
+        return np.asarray(self.basis.to_powers(centre, scale) @ self.inverse_triangle)
 
     @lazy
     def user_spread(self) -> Precise:
@@ -80,7 +81,7 @@ def solve(backend: Backend, model: Model, x: Array, y: Array, names: Sequence[st
     solution = Solution(basis, exact_sums(backend, basis, x, y, y_low, y_high))
     term = solution.first_dependent_term()
     if term is not None:
-        refuse_dependence(model, x, names, term, solution.root)
+        refuse_dependence(model, x, names, term, solution.triangle)
     return solution
 
 
@@ -124,7 +125,7 @@ def _nothing_cancels(basis: Basis, terms: Array, y: Array, guess: Array) -> bool
 def _accurate(solution: Solution, guess: Array, n: int) -> bool:
     """Whether rounding leaves each coefficient 13 digits, or is a vanishing part of its standard error."""
     noise = float(solution.sse / n) ** 0.5
-    correction = np.linalg.norm(floats(solution.root) @ (solution.internal - guess))
+    correction = np.linalg.norm(floats(solution.triangle) @ (solution.internal - guess))
     # After a poor guess SSE is a difference of large sums, and loses digits of its own.
     if correction**2 > 400 * float(solution.sse) + 1e-20 * float(solution.sum_of_squares):
         return False

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any, Protocol, TypeAlias
 
-from ..arrays import Array, Namespace, Tensor
+from ...common.arrays import Array, Namespace, Tensor
 
 Tensors: TypeAlias = tuple[Any, ...]  # tensors, possibly nested in tuples and dicts
 # From points and a batch to each run's loss and gradient.

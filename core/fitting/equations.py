@@ -7,10 +7,10 @@ write powers of x − centre, and to print more digits.
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import EPSILON, Array, lazy
-from .fitting.precise import floats, precisely
-from .fitting.regression import Fit
-from .formatting import format_number, format_sum, subscript, superscript, without_rounding
+from ..common.arrays import EPSILON, Array, lazy
+from ..common.formatting import format_number, format_sum, subscript, superscript, without_rounding
+from ..fast.exact.precise import floats, precisely
+from .fit import Fit
 
 DIGITS = 5
 MOST_DIGITS = 15

@@ -7,16 +7,15 @@ from decimal import Decimal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import EPSILON, Array, as_numbers, blocks, lazy
-from ..backends import get_backend
-from ..messages import InputError
-from .basis import Basis
-from .checks import MAX_COLUMNS, MAX_DEGREE, check_shapes
-from .huber_search import HuberSearch
-from .precise import floats, invert_triangle, precisely
-from .solve import Solution, solve
-
-__all__ = ["MAX_COLUMNS", "MAX_DEGREE", "Fit", "Regression", "least_squares"]
+from ..common.arrays import EPSILON, Array, blocks, lazy
+from ..common.messages import InputError
+from ..fast.backends import get_backend
+from ..fast.exact.basis import Basis
+from ..fast.exact.checks import check_shapes
+from ..fast.exact.precise import floats, invert_triangle, precisely
+from ..fast.exact.solve import Solution, solve
+from ..fast.huber_search import HuberSearch
+from ..settings import as_numbers
 
 
 @dataclass(frozen=True, eq=False)

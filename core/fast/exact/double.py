@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..arrays import Tensor
+from ...common.arrays import Tensor
 
 
 @dataclass(slots=True)

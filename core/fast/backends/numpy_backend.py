@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from ..arrays import Array, Namespace, Tensor, blocks
+from ...common.arrays import Array, Namespace, Tensor, blocks
 from .interface import Differentiated, Slope, Tensors
 
 

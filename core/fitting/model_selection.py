@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import Array
-from .fitting.regression import MAX_DEGREE, Fit, least_squares
-from .messages import InputError
+from ..common.arrays import Array
+from ..common.messages import InputError
+from ..fast.exact.checks import MAX_DEGREE
+from .fit import Fit, least_squares
 
 
 def hold_out(n: int, share: float, seed: int = 0) -> NDArray[np.bool_]:

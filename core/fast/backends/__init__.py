@@ -7,9 +7,9 @@ import threading
 from importlib import import_module
 from importlib.util import find_spec
 
-from ..arrays import choose
-from ..memory import available_memory
-from ..messages import InputError, Message
+from ...common.memory import available_memory
+from ...common.messages import InputError, Message
+from ...settings import choose
 from . import numpy_backend
 from .faults import cause_of
 from .interface import Backend, Slope

@@ -4,10 +4,11 @@ import math
 
 import numpy as np
 
-from ..arrays import Array, Namespace, Tensor
+from ...common.arrays import Array, Namespace, Tensor
+from ...regression import Model
 from ..backends import Backend
-from ..blocked import all_dots
-from .basis import Basis, Model, basis_terms, power_of_two_above
+from ..products import all_dots
+from .basis import Basis, basis_terms, power_of_two_above
 from .double import Double
 from .in_place import add_up, gram_in_place
 from .precise import Precise, decimals

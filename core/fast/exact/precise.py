@@ -8,7 +8,7 @@ from typing import Any, ParamSpec, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..arrays import Array
+from ...common.arrays import Array
 
 Precise: TypeAlias = NDArray[Any]
 P = ParamSpec("P")
@@ -41,12 +41,12 @@ def zeros(*shape: int) -> Precise:
 
 def cholesky(gram: Precise) -> Precise:
     """The upper triangle R with RᵀR = gram. A column that depends on earlier ones gets a row of zeros."""
-    root = zeros(*gram.shape)
+    triangle = zeros(*gram.shape)
     for i in range(len(gram)):
-        rest = gram[i, i:] - root[:i, i] @ root[:i, i:]
+        rest = gram[i, i:] - triangle[:i, i] @ triangle[:i, i:]
         if rest[0] > 0:
-            root[i, i:] = rest / rest[0].sqrt()
-    return root
+            triangle[i, i:] = rest / rest[0].sqrt()
+    return triangle
 
 
 def invert_triangle(upper: Precise) -> Precise:

@@ -1,14 +1,17 @@
 """What a caller chooses: each runner's rule and rate, and the plan that all runners share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array, choose, positive_number, whole_number
-from ..messages import InputError, Message
-from ..optimizers import OPTIMIZERS, Settings
+from .common.arrays import Array
+from .common.messages import InputError, Message
+from .optimizers import OPTIMIZERS, Settings
+
+T = TypeVar("T")
 
 MAX_STEPS = 10_000_000
 _SHARES = ("momentum", "beta_1", "beta_2", "rho")
@@ -119,3 +122,41 @@ class Plan:
             positive_number(self.stop_change, "stop_change", or_zero=True)
         if self.tolerance is not None:
             positive_number(self.tolerance, "tolerance")
+
+
+def choose(options: Mapping[str, T], name: str) -> T:
+    if name not in options:
+        raise InputError("“{name}” is not one of: {options}.", name=name, options=", ".join(options))
+    return options[name]
+
+
+def as_numbers(values: object, name: str) -> Array:
+    """Convert to float64, without a copy where the values already are."""
+    try:
+        array = np.asarray(values)
+        # NumPy would silently drop a mask, an imaginary part or the unit of a date.
+        if array.dtype.kind in "cmM" or np.ma.is_masked(values):
+            raise TypeError
+        return array.astype(np.float64, copy=False)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError("{name} must hold only real numbers, in rows of equal length.", name=name) from None
+
+
+def whole_number(value: object, name: str, least: int, most: int) -> int:
+    if not isinstance(value, int | np.integer) or not least <= value <= most:
+        raise InputError(
+            "{name} must be a whole number from {least} to {most}, not {value}.",
+            name=name,
+            least=least,
+            most=most,
+            value=value,
+        )
+    return int(value)
+
+
+def positive_number(value: object, name: str, *, or_zero: bool = False) -> float:
+    if isinstance(value, int | float | np.integer | np.floating):
+        number = float(value)
+        if 0 < number < np.inf or (or_zero and number == 0):
+            return number
+    raise InputError("{name} must be a positive number, not {value}.", name=name, value=value)

@@ -4,11 +4,12 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-from .arrays import Namespace, Tensor, positive_number
-from .backends.interface import Tensors
-from .descent.landscape import Landscape
-from .formatting import format_sum
-from .messages import Message
+from ..common.arrays import Namespace, Tensor
+from ..common.formatting import format_sum
+from ..common.messages import Message
+from ..fast.backends.interface import Tensors
+from ..settings import positive_number
+from .landscape import Landscape
 
 
 class Formula(NamedTuple):

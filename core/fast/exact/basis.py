@@ -5,27 +5,12 @@ polynomials of z, which describe the same curves, stand in for the powers.
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Tensor
+from ...common.arrays import Array, Tensor
+from ...regression import Model
 from .precise import Precise, decimals, zeros
-
-
-class Model(NamedTuple):
-    """Which terms are fitted: powers of one column, or several columns as they are."""
-
-    columns: int
-    degree: int
-    intercept: bool
-
-    @property
-    def size(self) -> int:
-        return self.columns * self.degree + self.intercept
-
-
-LINE = Model(columns=1, degree=1, intercept=True)
 
 
 def basis_terms(model: Model, x: list[Tensor], centre: Tensor, gain: Tensor, reach: Tensor) -> list[Tensor]:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..arrays import Array
-from ..blocked import all_dots, combine, even_blocks, paired_dots
-from .basis import LINE, Basis
+from ...common.arrays import Array
+from ...regression import LINE
+from ..products import all_dots, combine, even_blocks, paired_dots
+from .basis import Basis
 
 _BLOCK = 65536
 

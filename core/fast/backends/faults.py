@@ -8,7 +8,7 @@ import sys
 from contextlib import suppress
 from functools import cache
 
-from ..messages import Message
+from ...common.messages import Message
 
 _LONGEST_CAUSE = 200
 

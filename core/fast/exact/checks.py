@@ -5,10 +5,11 @@ from typing import NoReturn
 
 import numpy as np
 
-from ..arrays import Array, as_numbers, whole_number
-from ..formatting import format_number
-from ..messages import InputError
-from .basis import Model
+from ...common.arrays import Array
+from ...common.formatting import format_number
+from ...common.messages import InputError
+from ...regression import Model
+from ...settings import as_numbers, whole_number
 from .precise import Precise, floats, invert_triangle
 
 MAX_DEGREE = 15
@@ -63,7 +64,7 @@ def check_range(x: Array, y: Array, names: Sequence[str]) -> tuple[Array, Array,
     return low[:-1], high[:-1], float(low[-1]), float(high[-1])
 
 
-def refuse_dependence(model: Model, x: Array, names: Sequence[str], term: int, root: Precise) -> NoReturn:
+def refuse_dependence(model: Model, x: Array, names: Sequence[str], term: int, triangle: Precise) -> NoReturn:
     """Explain why a term adds nothing to those before it."""
     column = term - model.intercept if model.columns > 1 else 0
     name, values = names[column], np.unique(x[:, column])
@@ -74,7 +75,9 @@ def refuse_dependence(model: Model, x: Array, names: Sequence[str], term: int, r
             value=format_number(values[0]),
         )
     if model.columns > 1:
-        shares = np.abs(floats(invert_triangle(root[:term, :term]) @ root[:term, term]))[model.intercept :]
+        shares = np.abs(floats(invert_triangle(triangle[:term, :term]) @ triangle[:term, term]))[
+            model.intercept :
+        ]
         others = [names[j] for j in range(column) if shares[j] > 1e-8 * shares.max()]
         raise InputError(
             "There is no unique fit: {name} can be worked out from {others}. Leave one of them out.",

@@ -1,0 +1,1 @@
+"""What every part of the engine uses: array types, translatable sentences and written numbers."""
