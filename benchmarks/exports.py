@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from core.common.arrays import Array
-from ui.exports.sheets import Column, Sheet
+from ui.exports.sheets import SheetColumn, Sheet
 
 
 def writers(table: Array) -> dict[str, Callable[[], object]]:
-    sheet = Sheet([Column("x", column.__getitem__) for column in table.T], len(table))
+    sheet = Sheet([SheetColumn("x", column.__getitem__) for column in table.T], len(table))
     return {
         "Descent Lab": lambda: sheet.file(lambda done: None),
         "pandas": lambda: pd.DataFrame(table).to_csv(index=False).encode(),

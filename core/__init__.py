@@ -3,31 +3,24 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from . import more_optimizers as more_optimizers
+from .api import descend, descend_on, descend_rates, race
 from .common.memory import available_memory
 from .common.messages import InputError, Message
-from .descent import (
-    MAX_RUNNERS,
-    SCHEDULES,
-    Landscape,
-    Objective,
-    Plan,
-    Run,
-    Runner,
-    Surface,
-    Sweep,
-    descend,
-    descend_on,
-    descend_rates,
-    race,
-    sweep,
-    tape_gradient,
-)
+from .descent.engine import MAX_RUNNERS, tape_gradient
+from .descent.landscape import Landscape
 from .descent.landscapes import LANDSCAPES, bowl
-from .diagnosis import Advice, Status
+from .descent.objective import Objective
+from .descent.surface import Surface
+from .descent.tuning import Sweep, sweep
+from .diagnosis.advice import Advice
+from .diagnosis.run import Run
+from .diagnosis.verdict import Status
 from .fast.backends import BACKENDS, device_name, tensorflow_problem
 from .fitting import MAX_COLUMNS, MAX_DEGREE, Fit, Regression, least_squares
 from .losses import LOSSES
 from .optimizers import OPTIMIZERS
+from .settings import SCHEDULES, Plan, Runner
 
 if TYPE_CHECKING:
     from .functions import parse_function

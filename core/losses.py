@@ -1,64 +1,89 @@
-"""How a residual r = y − ŷ is charged: four conventions for the squared loss, and two that forgive
-outliers."""
+"""The losses: what one point costs when we predict ŷ for it, and the derivative of that cost by ŷ.
 
-from collections.abc import Callable
-from dataclasses import dataclass
+The loss on all the points is L = c·Σ cost. `xp` is NumPy, or TensorFlow's version of it.
+"""
 
-import numpy as np
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 from .common.arrays import Namespace, Tensor
+from .common.hyperparameters import Hyperparameter
 from .common.messages import Message
 
 
-@dataclass(frozen=True)
-class Penalty:
-    """A charge ρ(r), given by its derivative ρ′(r): the pull of a point on the line.
-
-    square     ρ′ = r                 ρ = ½r²
-    absolute   ρ′ = sign(r)           ρ = |r|
-    Huber      ρ′ = r cut off at ±δ   ρ = ½r² up to δ, and δ(|r| − ½δ) beyond
-    """
-
-    pull: Callable[..., Tensor]
-    curve: float
-
-    def charge(self, xp: Namespace, residual: Tensor, delta: Tensor) -> Tensor:
-        pull = self.pull(xp, residual, delta)
-        if xp is not np:
-            # The paths through the pull cancel exactly, so the tape is spared them.
-            pull = xp.stop_gradient(pull)
-        return pull * (residual - self.curve * pull)
+def half_square(xp: Namespace, y: Tensor, y_hat: Tensor) -> Tensor:
+    return (y_hat - y) ** 2 / 2
 
 
-HALF_SQUARE = Penalty(lambda xp, r, delta, **out: r, curve=0.5)
-ABSOLUTE = Penalty(lambda xp, r, delta, **out: xp.sign(r, **out), curve=0.0)
-HUBER = Penalty(lambda xp, r, delta, **out: xp.clip(r, -delta, delta, **out), curve=0.5)
+def half_square_derivative(xp: Namespace, y: Tensor, y_hat: Tensor) -> Tensor:
+    return y_hat - y
+
+
+def absolute(xp: Namespace, y: Tensor, y_hat: Tensor) -> Tensor:
+    return xp.abs(y_hat - y)
+
+
+def absolute_derivative(xp: Namespace, y: Tensor, y_hat: Tensor) -> Tensor:
+    return xp.sign(y_hat - y)
+
+
+def huber(xp: Namespace, y: Tensor, y_hat: Tensor, delta: Tensor) -> Tensor:
+    size = xp.abs(y_hat - y)
+    return xp.where(size <= delta, size**2 / 2, delta * (size - delta / 2))
+
+
+def huber_derivative(xp: Namespace, y: Tensor, y_hat: Tensor, delta: Tensor) -> Tensor:
+    return xp.clip(y_hat - y, -delta, delta)
 
 
 @dataclass(frozen=True)
 class Loss:
-    """c·Σρ(r), whose partial derivative for the coefficient of xᵏ is −c·Σρ′(r)xᵏ = c·Σρ′(ŷ − y)xᵏ."""
-
     name: Message
-    formula: str
-    penalty: Penalty
-    weight: float
-    summed: bool  # a sum over the points, not a mean
+    formula: str  # of L, where the residual r is y − ŷ
+    value: Callable[..., Tensor]  # one point's cost, which must be convex in ŷ
+    derivative: Callable[..., Tensor]
+    derivative_formula: str
+    explanation: Message
+    settings: Mapping[str, Hyperparameter] = field(default_factory=dict)
+    weight: float = 1.0
+    summed: bool = False  # a sum over the points, not a mean
 
     @property
     def squared(self) -> bool:
-        return self.penalty is HALF_SQUARE
+        return self.value is half_square
 
     def factor(self, points: int) -> float:
         """c, for so many points."""
         return self.weight if self.summed else self.weight / points
 
+    def to_sum(self, points: int) -> float:
+        """What turns L into a plain sum over the points, such as Σr²."""
+        return (2 if self.squared else 1) / self.factor(points)
+
+
+_SQUARING = Message("Squaring makes a point twice as far from the curve cost four times as much.")
+_SQUARED = (half_square, half_square_derivative, "(ŷ − y)", _SQUARING)
 
 LOSSES = {
-    "sse": Loss(Message("Sum of squares"), "Σr²", HALF_SQUARE, 2.0, summed=True),
-    "half_sse": Loss(Message("Half the sum of squares"), "½Σr²", HALF_SQUARE, 1.0, summed=True),
-    "mse": Loss(Message("Mean squared error"), "Σr²/n", HALF_SQUARE, 2.0, summed=False),
-    "half_mse": Loss(Message("Half the mean squared error"), "Σr²/2n", HALF_SQUARE, 1.0, summed=False),
-    "absolute": Loss(Message("Mean absolute error"), "Σ|r|/n", ABSOLUTE, 1.0, summed=False),
-    "huber": Loss(Message("Huber loss"), "Σhuber(r)/n", HUBER, 1.0, summed=False),
+    "sse": Loss(Message("Sum of squares"), "Σr²", *_SQUARED, weight=2.0, summed=True),
+    "half_sse": Loss(Message("Half the sum of squares"), "½Σr²", *_SQUARED, summed=True),
+    "mse": Loss(Message("Mean squared error"), "Σr²/n", *_SQUARED, weight=2.0),
+    "half_mse": Loss(Message("Half the mean squared error"), "Σr²/2n", *_SQUARED),
+    "absolute": Loss(
+        Message("Mean absolute error"),
+        "Σ|r|/n",
+        absolute,
+        absolute_derivative,
+        "sign(ŷ − y)",
+        Message("Only the side of the curve that a point lies on enters the gradient, not its distance."),
+    ),
+    "huber": Loss(
+        Message("Huber loss"),
+        "Σhuber(r)/n",
+        huber,
+        huber_derivative,
+        "clip(ŷ − y)",
+        Message("huber(r) is ½r² up to δ and a straight line beyond, so its slope is clipped to ±δ."),
+        {"delta": Hyperparameter("δ", 1.0, positive=True, in_units_of_y=True)},
+    ),
 }

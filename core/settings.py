@@ -1,73 +1,66 @@
-"""What a caller chooses: each runner's rule and rate, and the plan that all runners share."""
+"""What a caller chooses, and the checks on it: each runner's rule and rate, and the plan that they share."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TypeVar
+from types import SimpleNamespace
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from .common.arrays import Array
+from .common.arrays import Array, Namespace, Tensor
 from .common.messages import InputError, Message
-from .optimizers import OPTIMIZERS, Settings
+from .loop import Update
+from .losses import Loss
+from .optimizers import OPTIMIZERS, Optimizer, Settings
 
 T = TypeVar("T")
 
-MAX_STEPS = 10_000_000
-_SHARES = ("momentum", "beta_1", "beta_2", "rho")
 
-
-@dataclass(frozen=True)
-class Schedule:
+class Schedule(NamedTuple):
     name: Message
-    share: Callable[[Array], Array]  # of the first rate, from the part of the run that is done
+    share: Callable[[Namespace, Tensor], Tensor]  # of the first rate, from the part of the run that is done
 
 
 SCHEDULES = {
-    "constant": Schedule(Message("Constant"), np.ones_like),
+    "constant": Schedule(Message("Constant"), lambda xp, done: xp.ones_like(done)),
     "step": Schedule(
-        Message("Halved after each fifth of the run"), lambda done: 0.5 ** np.floor(5 * done + 1e-9)
+        Message("Halved after each fifth of the run"), lambda xp, done: 0.5 ** xp.floor(5 * done + 1e-9)
     ),
-    "exponential": Schedule(Message("Exponential, down to 1%"), lambda done: 0.01**done),
-    "cosine": Schedule(Message("Cosine, down to 0"), lambda done: (1 + np.cos(np.pi * done)) / 2),
+    "exponential": Schedule(Message("Exponential, down to 1%"), lambda xp, done: 0.01**done),
+    "cosine": Schedule(Message("Cosine, down to 0"), lambda xp, done: (1 + xp.cos(math.pi * done)) / 2),
 }
 
 
 @dataclass(frozen=True, init=False)
 class Runner:
-    """An optimizer with its settings. None stands for a safe rate, or for Keras's default."""
+    """An optimizer with its settings. None stands for a safe rate, or for a setting's default."""
 
     optimizer: str
     learning_rate: float | None
     schedule: str
-    momentum: float | None = None
-    beta_1: float | None = None
-    beta_2: float | None = None
-    rho: float | None = None
-    epsilon: float | None = None
-    weight_decay: float | None = None
+    chosen: tuple[tuple[str, float], ...]
 
     def __init__(
         self,
         optimizer: str = "sgd",
         learning_rate: float | None = None,
         schedule: str = "constant",
-        **settings: float | None,
+        **given: Any,
     ) -> None:
         choose(OPTIMIZERS, optimizer)
         choose(SCHEDULES, schedule)
         if learning_rate is not None:
             positive_number(learning_rate, "learning_rate")
-        for name, value in settings.items():
-            _check_setting(optimizer, name, value)
-        vars(self).update(settings, optimizer=optimizer, learning_rate=learning_rate, schedule=schedule)
+        given = dict(given.pop("chosen", ())) | given  # dataclasses.replace hands the field back
+        checked = check_settings(OPTIMIZERS, optimizer, given, "learning_rate", "schedule")
+        chosen = tuple(sorted(checked.items()))
+        vars(self).update(optimizer=optimizer, learning_rate=learning_rate, schedule=schedule, chosen=chosen)
 
     @property
     def settings(self) -> Settings:
-        chosen = {
-            name: float(value) for name in Settings._fields if (value := getattr(self, name)) is not None
-        }
-        return Settings(**{**OPTIMIZERS[self.optimizer].settings, **chosen})
+        return SimpleNamespace(**defaults_of(OPTIMIZERS[self.optimizer]) | dict(self.chosen))
 
     @property
     def adaptive(self) -> bool:
@@ -75,30 +68,15 @@ class Runner:
 
     @property
     def inertia(self) -> float:
-        """μ for the two momentum rules, and otherwise 0."""
-        return float(self.settings.momentum) if "momentum" in OPTIMIZERS[self.optimizer].settings else 0.0
+        return getattr(self.settings, "momentum", 0.0)
 
+    def rule(self) -> Update:
+        rule, settings = OPTIMIZERS[self.optimizer].rule, self.settings
+        return lambda now, last: rule(np, now, last, settings)
 
-def _check_setting(optimizer: str, name: str, value: float | None) -> None:
-    readers = [id for id, rule in OPTIMIZERS.items() if name in rule.settings]
-    if not readers:
-        raise InputError(
-            "There is no setting called “{name}”. The optimizer {optimizer} takes: {settings}.",
-            name=name,
-            optimizer=optimizer,
-            settings=", ".join(["learning_rate", "schedule", *OPTIMIZERS[optimizer].settings]),
-        )
-    if value is None:
-        return
-    if positive_number(value, name, or_zero=name != "epsilon") >= 1 and name in _SHARES:
-        raise InputError("{name} must be less than 1, not {value}.", name=name, value=value)
-    if optimizer not in readers:
-        raise InputError(
-            "The optimizer {optimizer} does not use {name}. Leave it out, or choose one that does: {others}.",
-            optimizer=optimizer,
-            name=name,
-            others=", ".join(readers),
-        )
+    def shares(self, steps: int) -> Array:
+        """The share of the first rate at each step, and at the one after the last."""
+        return np.asarray(SCHEDULES[self.schedule].share(np, np.arange(steps + 1) / max(steps, 1)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +92,7 @@ class Plan:
     tolerance: float | None = None  # the loss above the minimum that counts as arriving; None: the surface's
 
     def __post_init__(self) -> None:
-        whole_number(self.steps, "steps", 0, MAX_STEPS)
+        whole_number(self.steps, "steps", 0, 10_000_000)
         whole_number(self.seed, "seed", 0, 2**63 - 1)
         if self.batch_size is not None:
             whole_number(self.batch_size, "batch_size", 1, 10**12)
@@ -160,3 +138,60 @@ def positive_number(value: object, name: str, *, or_zero: bool = False) -> float
         if 0 < number < np.inf or (or_zero and number == 0):
             return number
     raise InputError("{name} must be a positive number, not {value}.", name=name, value=value)
+
+
+def defaults_of(declared: Loss | Optimizer) -> dict[str, float]:
+    return {name: each.default for name, each in declared.settings.items()}
+
+
+def check_settings(
+    table: Mapping[str, Any], id: str, given: Mapping[str, Any], *also: str
+) -> dict[str, float]:
+    """The settings given to the loss or the optimizer `id`, as numbers."""
+    checked = {}
+    for name, value in given.items():
+        users = [other for other, each in table.items() if name in each.settings]
+        if not users:
+            known = ", ".join([*also, *table[id].settings]) or "—"
+            raise InputError(
+                "There is no setting called “{name}”. {id} takes: {known}.", name=name, id=id, known=known
+            )
+        if value is not None:
+            limits = table[id if id in users else users[0]].settings[name]
+            checked[name] = positive_number(value, name, or_zero=not limits.positive)
+            if value >= limits.below:
+                raise InputError(
+                    "{name} must be less than {most}, not {value}.", name=name, most=limits.below, value=value
+                )
+            if id not in users:
+                raise InputError(
+                    "{id} does not use {name}. Leave it out, or choose one that does: {others}.",
+                    id=id,
+                    name=name,
+                    others=", ".join(users),
+                )
+    return checked
+
+
+def check_held(held: Mapping[int, float] | None, size: int) -> dict[int, float]:
+    checked = {
+        whole_number(i, "held", 0, size - 1): float(as_numbers(v, "held")) for i, v in (held or {}).items()
+    }
+    if len(checked) == size or not np.isfinite(list(checked.values())).all():
+        raise InputError("Hold parameters at finite values, and leave at least one free.")
+    return checked
+
+
+def as_points(points: ArrayLike, size: int) -> Array:
+    array = as_numbers(points, "start")
+    if array.shape[-1:] != (size,):
+        raise InputError("Give {size} numbers, one for each parameter.", size=size)
+    return array
+
+
+def first_row(start: ArrayLike | None, usual: Array, free: NDArray[np.bool_]) -> Array:
+    """The start in the user's units, with held parameters at their values."""
+    row = usual if start is None else as_points(np.ravel(as_numbers(start, "start")), len(usual))
+    if not np.isfinite(row).all():
+        raise InputError("The start must be made of finite numbers.")
+    return np.where(free, row, usual)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from core import InputError, Message
-from ui.settings import Flag, Integer, Number, OptionalNumber, Setting, Text
+from ui.settings import Flag, Integer, Real, OptionalNumber, Setting, Text
 from ui.translation import language, tr_markdown
 
 T = TypeVar("T")
@@ -106,7 +106,7 @@ def integer(setting: Integer, label: str, then: Then = None, **look: Any) -> int
     return setting.get()
 
 
-def number(setting: Number, label: str, then: Then = None, **look: Any) -> float:
+def number(setting: Real, label: str, then: Then = None, **look: Any) -> float:
     binding = _to(setting, float(setting.get()), then)
     st.number_input(label, float(setting.low), float(setting.high), format="%g", **binding, **look)
     return setting.get()

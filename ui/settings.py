@@ -88,7 +88,7 @@ class Integer(Setting[int]):
         super().__init__(id, default, lambda value: is_integer(value, low, high))
 
 
-class Number(Setting[float]):
+class Real(Setting[float]):
     def __init__(self, id: str, default: float, low: float, high: float) -> None:
         self.low, self.high = low, high
         super().__init__(id, default, lambda value: is_number(value, low, high))

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ..common.arrays import Array
-from ..descent import Objective, tape_gradient
+from ..descent.engine import tape_gradient
+from ..descent.objective import Objective
 from ..fitting import Regression
 
 

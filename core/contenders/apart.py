@@ -17,7 +17,7 @@ from typing import IO
 
 from ..common.memory import kills_for_memory
 from ..common.messages import InputError, Message
-from .race import OUT_OF_MEMORY, Race, Rules, blame
+from .race import OUT_OF_MEMORY, Heats, Rules, blame
 from .standings import Finish, Standings
 
 _CHECK_EVERY = 0.1  # seconds
@@ -96,7 +96,7 @@ def serve() -> None:
             stream.flush()
 
         try:
-            Race(standings, rules, tell).run()
+            Heats(standings, rules, tell).run()
             tell(None)
         except InputError as error:
             tell(error.message)

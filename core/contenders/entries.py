@@ -9,12 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from ..api import descend_on
 from ..common.arrays import Array, Tensor, blocks
 from ..common.messages import Message
-from ..descent import Objective, Plan, Runner, descend_on
-from ..descent.batches import Batches
+from ..descent.objective import Objective
 from ..fast.backends import get_backend
+from ..fast.batches import Batches
 from ..fitting import Regression
+from ..settings import Plan, Runner
 from . import plain_python, textbook_numpy, textbook_tensorflow
 from .timing import Budget, Result
 from .trial import SEED, Trial
@@ -78,9 +80,10 @@ def _time_engine(backend: str, shortcut: bool, trial: Trial, x: Array, y: Array,
         progress=budget.is_spent,
     )
     run = descend_on(objective, Runner(learning_rate=trial.rate), plan)
-    seconds = reading + run.timings.run + budget.remaining(trial.steps)
-    apart = (None, None) if backend == "numpy" else (run.timings.transfer, run.timings.compile)
-    return Result(trial, seconds, run.path[1:, ::-1], run.device, *apart)
+    # The fit and the losses of mini-batches are work that the textbook loops do not do.
+    seconds = reading * shortcut + run.timings.run + budget.remaining(trial.steps)
+    outside = (None, None) if backend == "numpy" else (run.timings.transfer, run.timings.compile)
+    return Result(trial, seconds, run.path[1:, ::-1], run.device, *outside)
 
 
 SHORTCUT = "shortcut"

@@ -14,13 +14,13 @@ def descend(
         for x, y in zip(xs, ys, strict=True):
             r = y - (a * x + b)
             if loss == "mse":
-                pull = 2 * r
+                derivative = 2 * r
             elif loss == "absolute":
-                pull = 1 if r > 0 else -1 if r < 0 else 0
+                derivative = 1 if r > 0 else -1 if r < 0 else 0
             else:  # Huber's, with δ = 1
-                pull = 1 if r > 1 else -1 if r < -1 else r
-            slope_a -= pull * x
-            slope_b -= pull
+                derivative = 1 if r > 1 else -1 if r < -1 else r
+            slope_a -= derivative * x
+            slope_b -= derivative
         a -= rate * slope_a / len(xs)
         b -= rate * slope_b / len(xs)
         yield a, b

@@ -30,7 +30,7 @@ class Rules:
     tensorflow: bool = True
 
 
-class Race:
+class Heats:
     """Takes the turns that the standings still lack."""
 
     def __init__(self, standings: Standings, rules: Rules, tell: Callable[[Stage | Finish], None]) -> None:

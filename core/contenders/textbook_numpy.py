@@ -12,12 +12,12 @@ def descend(batches: Iterable[tuple[Array, Array]], loss: str, rate: float) -> I
     for x, y in batches:
         r = y - (a * x + b)
         if loss == "mse":
-            pull = 2 * r
+            derivative = 2 * r
         elif loss == "absolute":
-            pull = np.sign(r)
+            derivative = np.sign(r)
         else:  # Huber's, with δ = 1
-            pull = np.clip(r, -1, 1)
-        slope_a, slope_b = -np.mean(pull * x), -np.mean(pull)
+            derivative = np.clip(r, -1, 1)
+        slope_a, slope_b = -np.mean(derivative * x), -np.mean(derivative)
         a -= rate * slope_a
         b -= rate * slope_b
         yield a, b

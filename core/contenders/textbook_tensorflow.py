@@ -16,13 +16,13 @@ def descend(
         with tf.GradientTape() as tape:
             r = y - (a * x + b)
             if loss == "mse":
-                charges = tf.square(r)
+                costs = tf.square(r)
             elif loss == "absolute":
-                charges = tf.abs(r)
+                costs = tf.abs(r)
             else:  # Huber's, with δ = 1
                 size = tf.abs(r)
-                charges = tf.where(size <= 1, 0.5 * tf.square(r), size - 0.5)
-            mean = tf.reduce_mean(charges)
+                costs = tf.where(size <= 1, 0.5 * tf.square(r), size - 0.5)
+            mean = tf.reduce_mean(costs)
         slope_a, slope_b = tape.gradient(mean, [a, b])
         a.assign_sub(rate * slope_a)
         b.assign_sub(rate * slope_b)

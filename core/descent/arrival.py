@@ -3,6 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ..common.arrays import Array
+
+# The tolerance, as a share of the least loss.
+SHARE_OF_LEAST = 1e-5
 # Shares of a run. Batches at a constant rate wander slowly, and can pass through for many steps.
 USUAL_STAY = 0.05
 NOISY_STAY = 0.25
@@ -28,3 +32,17 @@ def stays_inside(steps: NDArray[np.intp], inside: NDArray[np.bool_]) -> NDArray[
     padded = np.concatenate(([False], inside, [False]))
     edges = np.flatnonzero(padded[1:] != padded[:-1])
     return np.column_stack([steps[edges[::2]], steps[edges[1::2] - 1]])
+
+
+def gap_within_four_digits(best: Array, spread: Array, size: float, accuracy: float) -> float:
+    """The root mean square gap between two curves below which their coefficients agree to four digits.
+
+    A row of `spread` is as long as its coefficient can change for a gap of 1. The best curve has this `size`,
+    and is known to this relative `accuracy`.
+    """
+    sensitivity, best = np.hypot.reduce(spread, axis=1), np.abs(best)
+    something = best / sensitivity > accuracy * size
+    if not something.any():
+        return 1e-7 * (size or 1.0)
+    # A coefficient of 0 has no digits of its own, so it is read beside the smallest of the others.
+    return float(np.min(5e-5 * np.where(something, best, best[something].min()) / sensitivity))

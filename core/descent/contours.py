@@ -7,7 +7,7 @@ each level exactly once, and in the bowl's own axes evenly spread rays trace the
 import numpy as np
 
 from ..common.arrays import Array
-from . import Objective
+from .objective import Objective
 
 MOST_ROWS = 2000
 
@@ -22,13 +22,8 @@ def heights(objective: Objective, points: Array) -> Array:
     if not is_sampled(objective):
         return objective.excess(points)
     rows = np.random.default_rng(0).choice(objective.n, MOST_ROWS, replace=False)
-    x, y = objective.regression.x[rows], objective.regression.y[rows]
-
-    def loss(at: Array) -> Array:
-        charges = objective.kind.penalty.charge(np, objective.predict(at, x) - y, objective.delta)
-        return np.asarray(objective.factor * objective.n * charges.mean(axis=-1))
-
-    return np.maximum(loss(points) - loss(objective.minimum), 0)
+    sample = objective.full_pass(rows)
+    return np.maximum(sample.at(points)[0] - sample.at(objective.minimum)[0], 0)
 
 
 def on_slice(objective: Objective, axes: list[int], values: Array) -> Array:
@@ -42,20 +37,17 @@ def level_curves(objective: Objective, axes: list[int], levels: Array, rays: int
     """Closed curves on a two-parameter slice, with shape (levels, rays + 1, 2)."""
     angles = np.linspace(0, 2 * np.pi, rays + 1)
     circle = np.column_stack([np.cos(angles), np.sin(angles)])
-    triangle = np.linalg.qr(objective.coordinates.triangle[:, axes], mode="r")
+    triangle = np.linalg.qr(objective.bowl.triangle[:, axes], mode="r")
     directions = np.linalg.solve(triangle, circle.T).T
     centre = objective.minimum[axes]
     # Along these directions the squared loss rises by exactly factor·radius²/2.
     radii = np.sqrt(2 * levels / objective.factor)[:, None]
     if not objective.kind.squared:
-        farthest = 4 * max(radii.max(), levels.max() * objective.n**0.5 / _straight_slope(objective))
+        # Far from the minimum a loss may rise only in a straight line, and more gently on one side.
+        gentlest = np.abs(objective.derivative(0.0, [-1e100, 1e100])).min()
+        farthest = 4 * max(radii.max(), levels.max() * objective.n**0.5 / gentlest)
         tries = farthest * np.geomspace(3e-4, 1, 56)
         found = heights(objective, on_slice(objective, axes, centre + directions[:, None] * tries[:, None]))
         rising = np.maximum.accumulate(found, axis=1)
         radii = np.array([np.interp(np.sqrt(levels), np.sqrt(along), tries) for along in rising]).T
     return np.asarray(centre + radii[..., None] * directions)
-
-
-def _straight_slope(objective: Objective) -> float:
-    """How fast a robust loss rises with the size of the residuals, far from the minimum."""
-    return float(objective.pull(1e300))

@@ -1,165 +1,91 @@
-"""Feeds the loop in chunks, and decides where each run ends."""
+"""Records the loop's steps, and ends each run where its loss blows up or the stop rule fires."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from time import perf_counter
+from itertools import islice
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..common.arrays import Array
 from ..common.messages import InputError
-from ..fast.backends import get_backend
-from ..fast.backends.interface import Tensors
-from ..optimizers import OPTIMIZERS
-from ..settings import SCHEDULES, Plan, Runner
-from .batches import Batches
-from .loop import take_steps
-from .slopes import FullPass
-from .surface import Surface
+from ..regression import Coordinates
+from ..settings import Plan, first_row
 
-_MOST_RECORDED = 200_000_000  # numbers in the paths of one call
-_CHUNK_WORK = 100_000_000  # residuals between two looks at the progress: about a tenth of a second
 _BLOW_UP = 1e12  # times the starting loss
 
-
-@dataclass
-class Timings:
-    """Seconds."""
-
-    transfer: float = 0.0
-    compile: float = 0.0
-    run: float = 0.0
+Rows: TypeAlias = NDArray[np.intp]
+# Points and gradients with shape (steps, runs, parameters), the steps whose loss is known, and those losses.
+Chunk: TypeAlias = tuple[Array, Array, Rows, Array]
+Measure: TypeAlias = Callable[[Rows, Array], tuple[Rows, Array]]
 
 
-class Drive:
-    """Several runs from one start: runner i at each rate in row i of `rates`. Records are (steps,
-    runs, ...)."""
+@dataclass(eq=False, repr=False)
+class Walk:
+    """Each array has a row for each point of the way: that after i updates, and what the next one uses."""
 
-    def __init__(self, surface: Surface, runners: Sequence[Runner], rates: Array, plan: Plan) -> None:
-        self.surface, self.runners, self.rates, self.plan = surface, runners, rates, plan
-        if (plan.steps + 1) * rates.size * surface.size > _MOST_RECORDED:
-            raise InputError("That many steps would not fit in memory. Take fewer.")
-        self.backend_name = plan.backend or surface.backend
-        self.backend = get_backend(self.backend_name)
-        self.first_row = surface.first_row(plan.start)
-        self.slope, self.data = surface.slope(plan)
-        size = surface.batch(plan.batch_size)
-        self.batches = Batches(surface.n, size, plan.seed, plan.steps) if size else None
-        self.timings = Timings()
-        self.ends = np.full(rates.size, -1)  # each run's last row, once it is known
-        self.blew_up, self.stopped = np.zeros(rates.size, bool), np.zeros(rates.size, bool)
-        self.cancelled = False
+    path: Array  # in the user's units
+    points: Array  # in the coordinates that descent moves in
+    gradients: Array  # in the same, and of the batch if there is one
+    losses: Array  # on all the data; NaN between measurements
+    rates: Array
+    blew_up: bool
+    stopped: bool
+    cancelled: bool
 
-        # Mini-batches must not cost a pass per step, so on large data the loss is measured only now and then.
-        self.loss_interval = 1
-        if size and surface.needs_pass():
-            self.loss_interval = max(1, min(surface.n * plan.steps // 20_000_000, surface.n // size // 4))
-        # The length of a chunk depends on neither the steps nor the rate, so that changing them
-        # compiles nothing.
-        self.capacity = min(max(2**17 // size, 1), 4096) if size else 1024
-        work = rates.size * surface.size * (surface.n if isinstance(self.slope, FullPass) else size or 1)
-        self.chunk = min(self.capacity, max(2 * _CHUNK_WORK // work, 1))
 
-    def rates_at(self, updates: Array) -> Array:
-        done = updates / max(self.plan.steps, 1)
-        shares = np.array([SCHEDULES[runner.schedule].share(done) for runner in self.runners])
-        return np.asarray(shares.T[:, :, None] * self.rates).reshape(len(updates), -1)
+class Ending(NamedTuple):
+    adaptive: bool | list[bool]  # for each run
+    typical_loss: Callable[[], float]
+    stop_scale: float  # what the stop rule multiplies the loss by
 
-    def prepare(self) -> tuple[Callable[..., Tensors], Tensors, Tensors]:
-        """The program, the arguments that never change, and the first points and states."""
-        surface, shape = self.surface, (self.rates.shape[1], self.surface.size)
-        names = tuple(runner.optimizer for runner in self.runners)
-        states = [
-            {key: np.full(shape, first) for key, first in OPTIMIZERS[name].state.items()} for name in names
-        ]
-        points = np.tile(surface.from_user(self.first_row), (self.rates.size, 1))
-        free = None if surface.free.all() else surface.free.astype(np.float64)
-        fixed = self.backend.place((self.data, tuple(runner.settings for runner in self.runners), free))
-        return (
-            self.backend.compile(take_steps, self.slope, names),
-            fixed,
-            self.backend.place((points, states)),
-        )
 
-    def inputs(self, first: int, count: int) -> Tensors:
-        """What each step of a chunk needs: its number, every run's rate, and its batch."""
-        updates = np.arange(first, first + count, dtype=np.float64)
-        rates = np.repeat(self.rates_at(updates)[:, :, None], self.surface.size, axis=2)
-        rows = self.batches.rows(first, count) if self.batches else None
-        padded = (
-            None if part is None else self.backend.pad(part, self.capacity)
-            for part in (updates + 1, rates, rows)
-        )
-        return self.backend.place((tuple(padded), np.int32(count)))
+def in_chunks(steps: Iterator[tuple[Array, Array]], length: int, measure: Measure) -> Iterator[Chunk]:
+    """The loop's steps, so many at a time."""
+    done = 0
+    while some := list(islice(steps, length)):
+        shape = (len(some), -1, some[0][0].shape[-1])
+        points, gradients = (np.array(rows).reshape(shape) for rows in zip(*some, strict=True))
+        yield points, gradients, *measure(np.arange(done, done := done + len(some)), points)
 
-    def run(self) -> None:
-        # One step more than asked, whose update is dropped, gives the loss and gradient at the last point.
-        total, runs, size = self.plan.steps + 1, self.rates.size, self.surface.size
-        self.points, self.gradients = np.empty((total, runs, size)), np.empty((total, runs, size))
-        self.losses = np.empty((total, runs))
-        began = perf_counter()
-        program, fixed, carry = self.prepare()
-        placed = perf_counter()
-        inputs, *_ = first = self.inputs(0, min(self.chunk, total))
-        drawn = perf_counter()
-        self.backend.warm_up(program, (*fixed, carry, inputs, *self.backend.place((np.int32(0),))))
-        compiled = perf_counter()
-        done = 0
-        with np.errstate(all="ignore"):
-            while done < total and (self.ends < 0).any() and not self.cancelled:
-                count = min(self.chunk, total - done)
-                carry, outputs = program(*fixed, carry, *(self.inputs(done, count) if done else first))
-                self._record(slice(done, done + count), *self.backend.fetch(outputs))
-                done += count
-                self.cancelled = (
-                    bool(self.plan.progress and self.plan.progress(done - 1, total - 1)) and done < total
-                )
-        self.ends[self.ends < 0] = done - 1
-        self.timings = Timings(placed - began, compiled - drawn, perf_counter() - compiled + drawn - placed)
 
-    def _record(self, rows: slice, points: Array, gradients: Array, losses: Array | None) -> None:
-        count = rows.stop - rows.start
-        self.points[rows], self.gradients[rows] = points[:count], gradients[:count]
-        updates = self.measured(np.arange(rows.start, rows.stop))
-        if losses is not None and isinstance(self.slope, FullPass):
-            self.losses[rows] = losses[:count]
-        else:
-            self.losses[rows] = np.nan
-            self.losses[updates] = self.surface.value(self.points[updates])
-        self._find_ends(updates)
-
-    def measured(self, updates: NDArray[np.intp]) -> NDArray[np.intp]:
-        """Those of the updates after which the loss is known: at intervals, each epoch's last, and
-        the last."""
-        if self.loss_interval == 1 or self.batches is None:
-            return updates
-        due = updates % self.batches.per_epoch % self.loss_interval == 0
-        return np.compress(due | (updates == self.plan.steps), updates)
-
-    def _find_ends(self, updates: NDArray[np.intp]) -> None:
-        """End each run where its loss blows up or the stop rule fires."""
-        if not len(updates):
-            return
-        if updates[0] == 0:
-            first = abs(float(self.losses[0, 0]))
-            if not first < 1e300:
+def record(
+    chunks: Iterable[Chunk], plan: Plan, rates: Array, coordinates: Coordinates, ending: Ending
+) -> list[Walk]:
+    """`rates` has a row for each step and a column for each run."""
+    total, runs = rates.shape
+    losses, ends, wild = np.full((total, runs), np.nan), np.full(runs, total), np.zeros(runs, bool)
+    done, cancelled, latest = 0, False, np.full((1, runs), np.inf)
+    for some_points, some_gradients, rows, found in chunks:
+        if not done:
+            points, gradients = np.empty((2, total, *some_points.shape[1:]))
+            if not (first := abs(float(found[0, 0]))) < 1e300:
                 raise InputError("The loss is not a finite number at this start. Choose another.")
+        taken = slice(done, done := done + len(some_points))
+        points[taken], gradients[taken], losses[rows] = some_points, some_gradients, found
+        over = high = ~(np.abs(found) <= min(_BLOW_UP * first, 1e300))
+        if high.any():
             # An adaptive rule's steps are bounded, and it can come back from a huge loss.
-            ceiling = min(_BLOW_UP * (max(first, self.surface.rough_loss()) or 1.0), 1e300)
-            self._ceilings = np.repeat(
-                [1e300 if r.adaptive else ceiling for r in self.runners], self.rates.shape[1]
-            )
-            self._last_losses = np.full(self.rates.size, np.inf)
-        losses = self.losses[updates]
-        wild = ~(np.abs(losses) <= self._ceilings)
-        ending = wild
-        if self.plan.stop_change is not None:
-            changes = np.diff(losses, axis=0, prepend=self._last_losses[None])
-            ending = wild | (np.abs(changes) * self.surface.stop_scale() <= self.plan.stop_change)
-        for run in np.flatnonzero(ending.any(axis=0) & (self.ends < 0)):
-            row = int(ending[:, run].argmax())
+            ceiling = min(_BLOW_UP * (max(first, ending.typical_loss()) or 1.0), 1e300)
+            over = high = ~(np.abs(found) <= np.where(ending.adaptive, 1e300, ceiling))
+        if plan.stop_change is not None and len(rows):
+            changes = np.abs(np.diff(found, axis=0, prepend=latest)) * ending.stop_scale
+            over = high | (changes <= plan.stop_change)
+            latest = found[-1:]
+        for run in np.flatnonzero(over.any(axis=0) & (ends == total)):
+            row = int(over[:, run].argmax())
             # The path keeps the step that blew up, unless it is too large to be a number.
-            self.ends[run] = updates[row] - (0 if np.isfinite(losses[row, run]) else 1)
-            self.blew_up[run], self.stopped[run] = wild[row, run], not wild[row, run]
-        self._last_losses = losses[-1]
+            ends[run], wild[run] = rows[row] - (not np.isfinite(found[row, run])), high[row, run]
+        cancelled = bool(plan.progress and plan.progress(done - 1, total - 1)) and done < total
+        if cancelled or (ends < total).all():
+            break
+    path = coordinates.to_user(points[:done])
+    path[0] = first_row(plan.start, coordinates.start, coordinates.free)
+    walks = []
+    for run, (end, blew_up) in enumerate(zip(ends.tolist(), wild.tolist(), strict=True)):
+        own, stopped = (slice(min(end + 1, done)), run), end < total and not blew_up
+        walks.append(
+            Walk(path[own], points[own], gradients[own], losses[own], rates[own], blew_up, stopped, cancelled)
+        )
+    return walks

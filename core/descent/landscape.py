@@ -2,26 +2,28 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..common.arrays import Array, Namespace, Tensor, lazy
+from ..common.arrays import Array, Tensor, lazy
 from ..common.messages import InputError, Message
-from ..fast.backends.interface import Differentiated, Slope, Tensors
+from ..fast.backends.interface import Tensors
+from ..fast.problems import FastProblem, Formula, Height
+from ..rates import adaptive_rate, round_down
+from ..regression import Coordinates, Model
 from ..settings import Plan, Runner
+from .arrival import SHARE_OF_LEAST
 from .minima import find_minima
-from .surface import Surface, adaptive_rate, round_down
-from .tolerance import SHARE_OF_LEAST
+from .surface import Surface
 
 _CLOSE = 0.004  # of the window: about two pixels
 
 Window: TypeAlias = tuple[tuple[float, float], tuple[float, float]]
 
 
-class Function(Protocol):
+class Differentiable(Protocol):
     """f and its partial derivatives on any array namespace, as `parse_function` gives them."""
 
     @property
@@ -31,36 +33,13 @@ class Function(Protocol):
     def gradient(self) -> Callable[..., Tensors]: ...
 
 
-@dataclass(frozen=True)
-class Height(Slope):
-    evaluate: Callable[..., Tensor]
-    gradient: Callable[..., Tensors]
-    private: bool = False
-
-    def length(self, data: Tensors, batch: Tensors) -> int:
-        return 1
-
-    def terms(self, xp: Namespace, parameters: list[Tensor], data: Tensors, batch: Tensors) -> Tensors:
-        return 1.0, self.evaluate(xp, *parameters, *data) + xp.zeros_like(parameters[0])
-
-    def by_hand(self, data: Tensors) -> Differentiated:
-        def partials(points: Array, batch: Tensors) -> Tensors:
-            gradient = np.empty(points.shape)
-            gradient[..., 0], gradient[..., 1] = self.gradient(np, points[..., 0], points[..., 1], *data)
-            return None, gradient
-
-        return partials
-
-
 class Landscape(Surface):
     """`window` is ((x from, x to), (y from, y to)). Unless `minima` are given, they are sought in
     the window."""
 
-    size = 2
-
     def __init__(
         self,
-        function: Function,
+        function: Differentiable,
         start: ArrayLike = (3.0, 3.0),
         window: Window = ((-5.0, 5.0), (-5.0, 5.0)),
         name: Message | None = None,
@@ -72,23 +51,24 @@ class Landscape(Surface):
         # A typed function has letters of its own, as in L(w, b).
         self.variables = list(getattr(function, "variables", "xy"))
         self.signature = f"{getattr(function, 'name', 'f')}({', '.join(self.variables)})"
-        self.free, self.start = np.ones(2, bool), self.as_points(start)
+        super().__init__(Coordinates(Model(columns=2, degree=1, intercept=False), {}, None))
+        self.start = self.coordinates.start = self.as_points(start)
         self.low, self.high = np.array(window, dtype=np.float64).T
         if not np.all((self.low < self.high) & np.isfinite(self.high - self.low)):
             raise InputError("The window must run from a lower number to a higher one.")
         self.width = float(np.max(self.high - self.low))
-        self._height = Height(function.evaluate, function.gradient, private=name is None)
-        self._constants, self._known_minima = constants, minima
+        self.height = Height(Formula(function.evaluate, function.gradient), constants)
+        self.height.private, self._known_minima = name is None, minima
 
     def value(self, points: ArrayLike) -> Array:
         array = self.as_points(points)
         with np.errstate(all="ignore"):
-            _, heights = self._height.terms(np, list(array.reshape(-1, 2).T), self._constants, ())
+            _, heights = self.height.terms(np, list(array.reshape(-1, 2).T), ())
         return np.asarray(heights).reshape(array.shape[:-1])[()]
 
     def gradient(self, points: ArrayLike) -> Array:
         with np.errstate(all="ignore"):
-            return np.asarray(self._height.by_hand(self._constants)(self.as_points(points), ())[1])
+            return self.height.gradient(self.as_points(points))
 
     def hessian_at(self, points: ArrayLike, reach: float = 1e-6) -> Array:
         """Second derivatives, shape (..., 2, 2), from the gradient `reach` of the window to either side."""
@@ -168,8 +148,8 @@ class Landscape(Surface):
         steepness = math.hypot(*np.nan_to_num(self.gradient(first), posinf=0, neginf=0))
         return 1 / (max(steepest, 12 * steepness / self.width) or 1.0)
 
-    def slope(self, plan: Plan) -> tuple[Slope, Tensors]:
-        return self._height, self._constants
+    def fast_problem(self, plan: Plan) -> FastProblem:
+        return self.height
 
     @lazy
     def _grid(self) -> tuple[Array, Array]:

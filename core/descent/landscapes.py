@@ -1,20 +1,14 @@
 """Well-known test functions, each beside its gradient."""
 
 import math
-from collections.abc import Callable
-from typing import NamedTuple
 
 from ..common.arrays import Namespace, Tensor
 from ..common.formatting import format_sum
 from ..common.messages import Message
 from ..fast.backends.interface import Tensors
+from ..fast.problems import Formula
 from ..settings import positive_number
 from .landscape import Landscape
-
-
-class Formula(NamedTuple):
-    evaluate: Callable[..., Tensor]
-    gradient: Callable[..., Tensors]
 
 
 def _bowl(xp: Namespace, x: Tensor, y: Tensor, condition: Tensor) -> Tensor:

@@ -1,14 +1,11 @@
 """Finds the minima of a function in its window, and tells a minimum from a point that only looks like one."""
 
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ..common.arrays import Array
-
-if TYPE_CHECKING:
-    from .landscape import Landscape
 
 _MOST_HOLLOWS = 16
 _ANGLES = np.linspace(0, 2 * np.pi, 48, endpoint=False)
@@ -16,7 +13,19 @@ _RING = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _NEIGHBOURS = np.vstack([[0.0, 0.0], _RING])
 
 
-def find_minima(landscape: "Landscape", grid: Array, heights: Array) -> Array:
+class Ground(Protocol):
+    """What the search needs of a landscape."""
+
+    low: Array
+    high: Array
+    width: float
+
+    def value(self, points: Array) -> Array: ...
+    def gradient(self, points: Array) -> Array: ...
+    def hessian_at(self, points: Array) -> Array: ...
+
+
+def find_minima(landscape: Ground, grid: Array, heights: Array) -> Array:
     """The lowest minima, one in each row. Lower ground that falls away out of the window is not one."""
     around = sliding_window_view(np.pad(heights, 1, constant_values=np.inf), (3, 3)).min(axis=(-1, -2))
     hollow = (heights <= around) & (heights < np.inf)
@@ -41,13 +50,13 @@ def find_minima(landscape: "Landscape", grid: Array, heights: Array) -> Array:
     minima = [points[first]]
     for index in order[1:]:
         ties = values[index] - values[first] <= 1e-6 * far[first].min() + rounding[first]
-        apart = np.abs(points[index] - minima).max(axis=1).min() > 0.01 * landscape.width
-        if ties and apart and isolated[index]:
+        distinct = np.abs(points[index] - minima).max(axis=1).min() > 0.01 * landscape.width
+        if ties and distinct and isolated[index]:
             minima.append(points[index])
     return np.array(minima)
 
 
-def rises(landscape: "Landscape", points: Array, radius: float) -> Array:
+def rises(landscape: Ground, points: Array, radius: float) -> Array:
     """How much higher f is all around each point; ∞ where it is not defined."""
     # A ring alone would step over the floor of a narrow valley.
     axes = _curvature(landscape, points)[1].swapaxes(-1, -2)
@@ -56,7 +65,7 @@ def rises(landscape: "Landscape", points: Array, radius: float) -> Array:
     return np.where(np.isnan(found), np.inf, found)
 
 
-def flat_points(landscape: "Landscape", points: Array) -> tuple[Array, Array]:
+def flat_points(landscape: Ground, points: Array) -> tuple[Array, Array]:
     """Where a parabola through each point is flat, and that parabola's two curvatures."""
     curvatures, axes = _curvature(landscape, points)
     with np.errstate(all="ignore"):
@@ -70,11 +79,11 @@ def flat_points(landscape: "Landscape", points: Array) -> tuple[Array, Array]:
         return points - np.einsum("pij,pj->pi", axes, moves), np.where(level, 0.0, curvatures)
 
 
-def _curvature(landscape: "Landscape", points: Array) -> tuple[Array, Array]:
+def _curvature(landscape: Ground, points: Array) -> tuple[Array, Array]:
     return np.linalg.eigh(np.nan_to_num(landscape.hessian_at(points), nan=0, posinf=0, neginf=0))
 
 
-def _search(landscape: "Landscape", best: Array) -> Array:
+def _search(landscape: Ground, best: Array) -> Array:
     """Move to the lowest neighbour, looking closer when there is none. This needs no derivative."""
     reach, rows = np.full(len(best), landscape.width / 60), np.arange(len(best))
     for _ in range(120):
@@ -87,7 +96,7 @@ def _search(landscape: "Landscape", best: Array) -> Array:
     return best
 
 
-def _polish(landscape: "Landscape", best: Array) -> Array:
+def _polish(landscape: Ground, best: Array) -> Array:
     """Newton's method follows a narrow valley, where the search crawls."""
     shares, rows = np.append(0, 0.5 ** np.arange(8))[:, None], np.arange(len(best))
     for _ in range(40):

@@ -1,17 +1,18 @@
 """How far rounding can move a run, found by making the run again with noise of that size in it."""
 
-from copy import copy
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 
-from ..common.arrays import EPSILON, Array, Namespace, Tensor
+from ..common.arrays import EPSILON, Array
 from ..common.formatting import ROUNDING
-from ..fast.backends.interface import Differentiated, Slope, Tensors
-from .api import descend_rates
+from ..loop import Problem
+from .engine import run_all
 from .objective import Objective
-from .run import Run
+from .record import Record
 from .surface import Surface
 
 TWINS = 4
@@ -32,7 +33,7 @@ class Sensitivity:
     parameters: Array
 
 
-def sensitivity(run: Run, rounding: float = EPSILON) -> Sensitivity:
+def sensitivity(run: Record, rounding: float = EPSILON) -> Sensitivity:
     """`rounding` is the relative error in the other program's steps. The cost is that of TWINS runs."""
     surface, sizes = run.surface, parameter_sizes(run.surface, run.points)
     twins = _twins(run, rounding)
@@ -67,13 +68,13 @@ def parameter_sizes(surface: Surface, points: Array) -> Array:
 
 def gradient_sizes(objective: Objective, points: Array) -> Array:
     """For each parameter at each point, the size of what one row of the data adds to its gradient's sum."""
-    return objective.pull(_residual_sizes(objective, points)) * _term_sizes(objective)
+    return objective.steepness(_residual_sizes(objective, points)) * _term_sizes(objective)
 
 
 def loss_sizes(objective: Objective, points: Array) -> Array:
     """At each point, the size whose rounding is all the loss of a curve that passes through the data."""
     sizes = _residual_sizes(objective, points)[..., 0]
-    return objective.factor * objective.n * objective.pull(ROUNDING * sizes) * sizes
+    return objective.factor * objective.n * objective.steepness(ROUNDING * sizes) * sizes
 
 
 def _term_sizes(objective: Objective) -> Array:
@@ -92,27 +93,15 @@ def _coarseness(objective: Objective) -> float:
     return 1 + float(np.abs(objective.centre / objective.scale).max())
 
 
-class _Shaken(Slope):
-    """A slope that is measured a rounding error away, and whose sum is a rounding error off.
+class _Shaken:
+    """A gradient that is measured a rounding error away, and whose sum is a rounding error off.
 
     Nudging only the start or the rate would miss a gradient that is 0 but for rounding, of which some rules
     make a whole step.
     """
 
-    def __init__(self, slope: Slope, run: Run) -> None:
-        self._slope, self._run = slope, run
-
-    def batches(self, xp: Namespace, data: Tensors, rows: Tensor) -> Tensors:
-        return self._slope.batches(xp, data, rows)
-
-    def length(self, data: Tensors, batch: Tensors) -> int:
-        return self._slope.length(data, batch)
-
-    def terms(self, xp: Namespace, parameters: list[Tensor], data: Tensors, batch: Tensors) -> Tensors:
-        return self._slope.terms(xp, parameters, data, batch)
-
-    def by_hand(self, data: Tensors) -> Differentiated:
-        run, surface, exact = self._run, self._run.surface, self._slope.by_hand(data)
+    def __init__(self, run: Record, exact: Problem) -> None:
+        self.exact, surface = exact, run.surface
         shake, rng = _SHAKE * EPSILON, np.random.default_rng(0)
         # Half of each error lasts, as that of a constant does; twins pair off with opposite signs.
         lasting = rng.choice([-0.5, 0.5], (2, TWINS // 2, surface.size)) * np.cos(np.arange(surface.size))
@@ -122,25 +111,21 @@ class _Shaken(Slope):
             shake *= _coarseness(surface)
             places, rows = parameter_sizes(surface, run.points), run.batch_size or surface.n
             sums = gradient_sizes(surface, run.points) * rows * surface.kind.factor(rows)
-        noise = zip(cycle(np.stack([places, sums], axis=1)[:, :, None] * shake), cycle(errors))
+        self.noise = zip(cycle(np.stack([places, sums], axis=1)[:, :, None] * shake), cycle(errors))
 
-        def shaken(points: Array, batch: Tensors) -> Tensors:
-            away, off = np.multiply(*next(noise))
-            return None, exact(points + away, batch)[1] + off
-
-        return shaken
+    def gradient(self, theta: Array, batch: Any) -> Array:
+        away, off = np.multiply(*next(self.noise))
+        return np.asarray(self.exact.gradient(theta + away, batch) + off)
 
 
-def _twins(run: Run, rounding: float) -> list[Run]:
-    slope, data = run.surface.slope(run.plan)
-    surface = copy(run.surface)
-    surface.slope = lambda plan: (_Shaken(slope, run), data)  # type: ignore[method-assign]
+def _twins(run: Record, rounding: float) -> list[Record]:
     stop = (lambda done, _: done >= run.updates) if run.cancelled else None
     rates = run.learning_rate * (1 + _SHAKE * rounding * np.linspace(-1, 1, TWINS))
-    return descend_rates(surface, run.runner, rates, replace(run.plan, backend="numpy", progress=stop))
+    plan = replace(run.plan, backend="numpy", progress=stop)
+    return run_all(run.surface, [run.runner], plan, rates, partial(_Shaken, run))
 
 
-def _loss_noise(run: Run) -> float:
+def _loss_noise(run: Record) -> float:
     """The rounding in working out the last loss."""
     surface, end = run.surface, run.points[-1]
     if not isinstance(surface, Objective):
@@ -148,10 +133,10 @@ def _loss_noise(run: Run) -> float:
     data, rows = surface.regression, slice(None, None, -(-surface.n // 200))
     blur = 16 * EPSILON * _coarseness(surface) * float(_residual_sizes(surface, end)[0])
     residuals = np.abs(surface.predict(end, data.columns[rows]) - data.y[rows])
-    return surface.factor * surface.n * blur * float(surface.pull(residuals + blur).mean())
+    return surface.factor * surface.n * blur * float(surface.steepness(residuals + blur).mean())
 
 
-def _close_call(run: Run, noise: float) -> bool:
+def _close_call(run: Record, noise: float) -> bool:
     """Whether some change in the loss came within rounding of the stop rule's threshold."""
     changes = np.abs(np.diff(run.losses[~np.isnan(run.losses)]))
     return bool((np.abs(changes - (run.plan.stop_change or 0) / run.surface.stop_scale()) <= noise).any())

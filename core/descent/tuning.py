@@ -1,4 +1,4 @@
-"""Each runner's best learning rate, from one sweep that runs them all at once."""
+"""The rates for a fair race. Each runner's best one comes from one sweep that runs them all at once."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,11 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..common.arrays import Array
+from ..common.arrays import Array, lazy
+from ..common.messages import Message
+from ..rates import round_down
 from ..settings import Plan, Runner, as_numbers, whole_number
-from .api import drive, runs_of
-from .run import Run
-from .surface import Surface, round_down
+from .cost import MOST_SWEEP_WORK, fits
+from .engine import run_all
+from .record import Record
+from .surface import Surface
+
+RATES_TRIED = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +42,7 @@ def sweep(
     surface: Surface,
     runners: Sequence[Runner],
     plan: Plan | None = None,
-    rates: int | ArrayLike = 40,
+    rates: int | ArrayLike = RATES_TRIED,
     tolerance: float | None = None,
 ) -> list[Sweep]:
     """`rates` is how many to try around each runner's default, or the rates themselves."""
@@ -47,14 +52,8 @@ def sweep(
         grid = np.array([_around_default(surface, runner, plan, rates) for runner in runners])
     else:
         grid = np.tile(np.sort(as_numbers(rates, "rates"), axis=None), (len(runners), 1))
-    driven = drive(surface, runners, grid, plan)
-    rows = slice(0, driven.ends.max() + 1)
+    runs = run_all(surface, runners, plan, grid)
     with np.errstate(all="ignore"):
-        excess = surface.excess(driven.points[rows], driven.losses[rows])
-        runs = runs_of(driven)
-        # All the runs' losses at once cost far less than each run's by itself.
-        for run, own in zip(runs, excess.T, strict=True):
-            run.excess = own[: run.updates + 1]
         results = np.array([_result(run) for run in runs]).reshape(*grid.shape, -1)
 
     sweeps = []
@@ -65,7 +64,45 @@ def sweep(
     return sweeps
 
 
-def _result(run: Run) -> tuple[float, float, bool]:
+class Tuning:
+    """The rates that these runners could be given. Each kind is found once, when it is first asked for."""
+
+    def __init__(self, surface: Surface, runners: Sequence[Runner], plan: Plan) -> None:
+        self.surface, self.runners, self.plan = surface, runners, plan
+
+    @lazy
+    def safe(self) -> list[float]:
+        return [
+            self.surface.default_rate(each, self.plan.batch_size, self.plan.start) for each in self.runners
+        ]
+
+    @lazy
+    def sweeps(self) -> list[Sweep]:
+        return sweep(self.surface, self.runners, self.plan)
+
+    @property
+    def obstacle(self) -> Message | None:
+        """Why the best rates cannot be found, if they cannot."""
+        if not self.surface.has_minimum:
+            return Message("With no minimum in view, no rate is the best.")
+        if fits(self.surface, self.plan, len(self.runners) * RATES_TRIED, MOST_SWEEP_WORK):
+            return None
+        return Message(
+            "Trying {count} rates for every runner would take too long here. It needs fewer steps, fewer "
+            "runners or a squared loss on all the points.",
+            count=RATES_TRIED,
+        )
+
+    def entered(self, fairness: str, shared_rate: float | None) -> list[Runner]:
+        """The runners, all at the "same" rate or each at its "best". A safe rate fills any gap."""
+        if fairness == "same":
+            rates = [shared_rate or min(self.safe)] * len(self.runners)
+        else:
+            rates = self.safe if self.obstacle else [found.best_rate for found in self.sweeps]
+        return [replace(each, learning_rate=rate) for each, rate in zip(self.runners, rates, strict=True)]
+
+
+def _result(run: Record) -> tuple[float, float, bool]:
     steps = run.steps_to()
     return run.final_excess, np.inf if steps is None else steps, run.past_limit
 

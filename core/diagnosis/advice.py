@@ -9,9 +9,9 @@ import numpy as np
 
 from ..common.formatting import format_number
 from ..common.messages import Message
-from ..descent import Run
-from ..descent.surface import round_down
-from .trials import affordable, helps, safe_rate, trial, trials_at
+from ..descent.record import Record
+from ..rates import round_down
+from .trials import affordable, helps, safe_rate_of, trial, trials_at
 from .verdict import Cause
 
 MOST_STEPS_ADVISED = 5000
@@ -28,16 +28,15 @@ class Advice:
 
 
 # A change, its description and the run that it gives.
-Attempts: TypeAlias = Iterator[tuple[dict[str, Any], Message, Run | None]]
+Attempts: TypeAlias = Iterator[tuple[dict[str, Any], Message, Record | None]]
 
 
-def advise(run: Run) -> Advice | None:
-    cause = run.verdict.cause
+def advise(run: Record, cause: Cause | None) -> Advice | None:
     if cause is None or run.cancelled:
         return None
     if cause is Cause.UNSTABLE and not (affordable(run) and run.surface.has_minimum):
         # No trial can be made or scored, but the safe rate is stable by its making.
-        action = _use_safe_rate(safe := safe_rate(run))
+        action = _use_safe_rate(safe := safe_rate_of(run))
         advice = Advice({"learning_rate": None}, action, Message("{action}.", action=action))
         return advice if safe < run.learning_rate else None
     with np.errstate(all="ignore"):
@@ -48,14 +47,14 @@ def advise(run: Run) -> Advice | None:
     return None
 
 
-def _outcome(action: Message, changed: Run) -> Message:
+def _outcome(action: Message, changed: Record) -> Message:
     if changed.steps_to() is not None:
         return Message("{action}: it then converges.", action=action)
     gap = format_number(changed.excess[-1], 3)
     return Message("{action}: it then ends {gap} above the minimum.", action=action, gap=gap)
 
 
-def _change(action: Message, run: Run, **changes: Any) -> Attempts:
+def _change(action: Message, run: Record, **changes: Any) -> Attempts:
     yield changes, action, trial(run, **changes)
 
 
@@ -63,9 +62,9 @@ def _use_safe_rate(rate: float) -> Message:
     return Message("Use the safe rate {rate}", rate=format_number(rate))
 
 
-def _other_rate(factors: tuple[float, ...], run: Run) -> Attempts:
+def _other_rate(factors: tuple[float, ...], run: Record) -> Attempts:
     """The safe rate if it lies that way, and then the best of the run's own times each factor."""
-    rate, safe = run.learning_rate, safe_rate(run)
+    rate, safe = run.learning_rate, safe_rate_of(run)
     if (safe - rate) * (factors[0] - 1) > 0:
         yield from _change(_use_safe_rate(safe), run, learning_rate=None)
     tried = trials_at(run, [round_down(rate * factor) for factor in factors if 1e-290 < rate < 1e290])
@@ -79,23 +78,23 @@ def _other_rate(factors: tuple[float, ...], run: Run) -> Attempts:
         yield {"learning_rate": best.learning_rate}, higher if factors[0] > 1 else lower, best
 
 
-def _more_steps(run: Run) -> Attempts:
+def _more_steps(run: Record) -> Attempts:
     steps = min(max(300, 4 * run.plan.steps), MOST_STEPS_ADVISED)
     if steps > run.plan.steps:
         yield from _change(Message("Take {steps} steps", steps=steps), run, steps=steps)
 
 
-def _falling_rate(run: Run) -> Attempts:
+def _falling_rate(run: Record) -> Attempts:
     if run.runner.schedule == "constant":
         yield from _change(Message("Let the rate fall to 0"), run, schedule="cosine")
 
 
-def _momentum(run: Run) -> Attempts:
+def _momentum(run: Record) -> Attempts:
     if not (run.runner.inertia or run.runner.adaptive):
         yield from _change(Message("Use Momentum"), run, optimizer="momentum")
 
 
-def _standardize(run: Run) -> Attempts:
+def _standardize(run: Record) -> Attempts:
     if run.runner.learning_rate is not None:
         # A rate that was chosen stays, if standardising helps with it.
         yield from _change(Message("Standardise x"), run, standardize=True)
@@ -112,7 +111,7 @@ _constant_rate = partial(_change, Message("Keep the rate constant"), schedule="c
 _no_decay = partial(_change, Message("Use Adam, which has no decay"), optimizer="adam")
 _no_stop_rule = partial(_change, Message("Remove the stop rule"), stop_change=None)
 
-_REMEDIES: dict[Cause, tuple[Callable[[Run], Attempts], ...]] = {
+_REMEDIES: dict[Cause, tuple[Callable[[Record], Attempts], ...]] = {
     Cause.UNSTABLE: (_lower_rate,),
     Cause.OVERSHOOT: (_lower_rate, _falling_rate, _more_steps),
     Cause.BATCH_NOISE: (_falling_rate, _lower_rate, _all_points),

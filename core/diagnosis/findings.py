@@ -2,10 +2,10 @@
 
 from ..common.formatting import format_number
 from ..common.messages import Message
-from ..descent import Landscape, Run
-from ..optimizers import OPTIMIZERS
+from ..descent.landscape import Landscape
+from ..descent.record import Record
 from .tail import Tail
-from .trials import helps, safe_rate, trial
+from .trials import helps, safe_rate_of, trial
 from .verdict import Cause, Status, Verdict
 
 _REASONS = {
@@ -18,7 +18,7 @@ _REASONS = {
 }
 
 
-def arrived(run: Run, step: int) -> Verdict:
+def arrived(run: Record, step: int) -> Verdict:
     if run.plan.tolerance is None:
         message = Message("Converged: at the minimum from step {step} on.", step=step)
     else:
@@ -33,7 +33,7 @@ def arrived(run: Run, step: int) -> Verdict:
     return Verdict(Status.CONVERGED, None, message)
 
 
-def overshoots(run: Run, tail: Tail, floor: float) -> Verdict | None:
+def overshoots(run: Record, tail: Tail, floor: float) -> Verdict | None:
     """The verdict on a run whose steps have sent its loss up for good. `floor` is the lowest loss known."""
     rate, heights = format_number(run.learning_rate), run.losses[run.measured] - floor
     last_tenth = heights[-max(len(heights) // 10, 1) :].mean()
@@ -49,7 +49,7 @@ def overshoots(run: Run, tail: Tail, floor: float) -> Verdict | None:
     return Verdict(Status.DIVERGED, Cause.UNSTABLE, message)
 
 
-def hovering(run: Run, tail: Tail) -> Verdict:
+def hovering(run: Record, tail: Tail) -> Verdict:
     if run.batch_size:
         message = Message("Hovering near the minimum: each batch pulls a slightly different way.")
     elif tail.keeps_leaving:
@@ -59,17 +59,16 @@ def hovering(run: Run, tail: Tail) -> Verdict:
     return Verdict(Status.HOVERING, Cause.BATCH_NOISE if run.batch_size else Cause.OVERSHOOT, message)
 
 
-def usual_cause(run: Run, tail: Tail) -> Cause:
+def usual_cause(run: Record, tail: Tail) -> Cause:
     """What holds a run back, as far as that shows without knowing the shape of the ground."""
     if run.stopped:
         return Cause.STOP_RULE
-    decays = "weight_decay" in OPTIMIZERS[run.runner.optimizer].settings and run.runner.settings.weight_decay
-    if decays and helps(run, trial(run, optimizer="adam")):
+    if getattr(run.runner.settings, "weight_decay", 0) and helps(run, trial(run, weight_decay=0)):
         return Cause.WEIGHT_DECAY
     if tail.swings:
         return Cause.BATCH_NOISE if run.batch_size else Cause.OVERSHOOT
     # A rate only a little under the safe one is to blame only if that one arrives.
-    share = run.learning_rate / safe_rate(run)
+    share = run.learning_rate / safe_rate_of(run)
     faster = trial(run, learning_rate=None) if share < 1 else None
     if faster and helps(run, faster) and (share < 0.5 or faster.steps_to() is not None):
         return Cause.SMALL_RATE
@@ -78,7 +77,7 @@ def usual_cause(run: Run, tail: Tail) -> Cause:
     return Cause.UNDER_WAY
 
 
-def unfinished(run: Run, cause: Cause, reason: Message | None = None) -> Verdict:
+def unfinished(run: Record, cause: Cause, reason: Message | None = None) -> Verdict:
     surface, gap = run.surface, float(run.excess[-1])
     if surface.has_minimum and abs(gap) <= run.tolerance and surface.in_view(run.points[-1]):
         message = Message(

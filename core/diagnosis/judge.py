@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from ..descent import Landscape, Objective, Run
+from ..descent.landscape import Landscape
+from ..descent.objective import Objective
+from ..descent.record import Record
 from .landscape import judge_landscape
 from .regression import judge_regression
 from .verdict import Verdict
 
 
-def judge(run: Run) -> Verdict:
+def judge(run: Record) -> Verdict:
     with np.errstate(all="ignore"):
         if isinstance(run.surface, Objective):
             return judge_regression(run.surface, run)

@@ -5,15 +5,16 @@ import numpy as np
 from ..common.arrays import Array
 from ..common.formatting import format_number
 from ..common.messages import Message
-from ..descent import Landscape, Run
 from ..descent.arrival import USUAL_STAY, arrival
+from ..descent.landscape import Landscape
 from ..descent.minima import flat_points, rises
+from ..descent.record import Record
 from . import findings
 from .tail import Tail, tail_of
 from .verdict import Cause, Status, Verdict
 
 
-def judge_landscape(landscape: Landscape, run: Run) -> Verdict:
+def judge_landscape(landscape: Landscape, run: Record) -> Verdict:
     if (step := run.steps_to()) is not None:
         if landscape.lowest_in_view < landscape.minimum_loss - landscape.tolerance:
             return _local_minimum(landscape, landscape.minimum_loss, landscape.tolerance)
@@ -22,7 +23,7 @@ def judge_landscape(landscape: Landscape, run: Run) -> Verdict:
     return _at_rest(landscape, run) or _diverged(landscape, run, tail) or _still_moving(landscape, run, tail)
 
 
-def _at_rest(landscape: Landscape, run: Run) -> Verdict | None:
+def _at_rest(landscape: Landscape, run: Record) -> Verdict | None:
     """The verdict on a run that has settled on flat ground other than the minimum."""
     (place,), (curvatures,) = flat_points(landscape, run.points[-1:])
     distance = float(np.linalg.norm(place - run.points[-1]))
@@ -81,7 +82,7 @@ def _rounded(value: float, nothing: float) -> str:
     return format_number(value if abs(value) > nothing else 0.0)
 
 
-def _diverged(landscape: Landscape, run: Run, tail: Tail) -> Verdict | None:
+def _diverged(landscape: Landscape, run: Record, tail: Tail) -> Verdict | None:
     end, first, last = run.points[-1], run.losses[0], run.losses[-1]
     outside = float(np.max(np.maximum(landscape.low - end, end - landscape.high))) / landscape.width
     if last < min(landscape.lowest_in_view - landscape.tolerance, first):
@@ -96,7 +97,7 @@ def _diverged(landscape: Landscape, run: Run, tail: Tail) -> Verdict | None:
     return findings.overshoots(run, tail, min(landscape.lowest_in_view, first))
 
 
-def _fallen(landscape: Landscape, run: Run) -> Verdict:
+def _fallen(landscape: Landscape, run: Record) -> Verdict:
     if landscape.has_minimum and run.losses[1] > run.losses[0]:
         message = Message(
             "Diverged: at a rate of {rate} the steps overshoot, onto ground that falls away.",
@@ -107,7 +108,7 @@ def _fallen(landscape: Landscape, run: Run) -> Verdict:
     return Verdict(Status.DIVERGED, Cause.TERRAIN, message)
 
 
-def _still_moving(landscape: Landscape, run: Run, tail: Tail) -> Verdict:
+def _still_moving(landscape: Landscape, run: Record, tail: Tail) -> Verdict:
     width = landscape.width
     if landscape.has_minimum and tail.keeps_leaving and tail.excess.mean() <= 10 * run.tolerance:
         return findings.hovering(run, tail)

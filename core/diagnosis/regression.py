@@ -6,7 +6,8 @@ import numpy as np
 
 from ..common.formatting import format_number
 from ..common.messages import Message
-from ..descent import Objective, Run
+from ..descent.objective import Objective
+from ..descent.record import Record
 from ..losses import LOSSES
 from . import findings
 from .tail import Tail, tail_of
@@ -17,7 +18,7 @@ from .verdict import Cause, Status, Verdict
 _NARROW = 20
 
 
-def judge_regression(objective: Objective, run: Run) -> Verdict:
+def judge_regression(objective: Objective, run: Record) -> Verdict:
     if (step := run.steps_to()) is not None:
         return findings.arrived(run, step)
     limit, rate = run.stable_rate, run.learning_rate
@@ -78,10 +79,10 @@ def _is_in_valley(objective: Objective, tail: Tail) -> bool:
         return False
     left = tail.centre - objective.minimum
     curvature = objective.n * (objective.distance(tail.centre) / np.linalg.norm(left)) ** 2
-    return bool(_NARROW * curvature < objective.coordinates.eigenvalues[-1])
+    return bool(_NARROW * curvature < objective.bowl.eigenvalues[-1])
 
 
-def _past_limit(objective: Objective, run: Run, limit: float) -> Verdict:
+def _past_limit(objective: Objective, run: Record, limit: float) -> Verdict:
     stable, rate = _told_apart(limit, run.learning_rate)
     message = Message(
         "Diverged: the rate {rate} is too large; descent is stable only below {limit}.",

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..common.arrays import Array, lazy
-from ..descent import Run
 from ..descent.arrival import stays_inside
+from ..descent.record import Record
 
 _FEWEST_ROWS = 6
 
@@ -12,7 +12,7 @@ _FEWEST_ROWS = 6
 class Tail:
     """The last of so many equal parts of a run."""
 
-    def __init__(self, run: Run, parts: int) -> None:
+    def __init__(self, run: Record, parts: int) -> None:
         self.run, self.parts = run, parts
         self.rows = run.measured[len(run.measured) * (parts - 1) // parts :]
         self.points = run.points[self.rows[0] :]
@@ -76,7 +76,7 @@ class Tail:
         return bool((np.abs(self.centre - point) <= slack).all())
 
 
-def tail_of(run: Run) -> Tail:
+def tail_of(run: Record) -> Tail:
     """The second half, or a shorter stretch if the run began to bounce only then."""
     half = Tail(run, 2)
     # Batch noise makes any short stretch look level.

@@ -4,25 +4,28 @@ from dataclasses import replace
 from typing import Any
 
 from ..common.messages import InputError
-from ..descent import Objective, Plan, Run, Runner, descend_on, descend_rates
 from ..descent.cost import work
+from ..descent.engine import run_all
+from ..descent.objective import Objective
+from ..descent.record import Record
 from ..optimizers import OPTIMIZERS
+from ..settings import Plan, Runner
 
 # The most that one trial may cost: about a tenth of a second.
 _MOST_STEPS = 20_000
 _MOST_WORK = 3 * 10**7
 
 
-def affordable(run: Run, runs: int = 1, plan: Plan | None = None) -> bool:
+def affordable(run: Record, runs: int = 1, plan: Plan | None = None) -> bool:
     plan = plan or run.plan
     return plan.steps <= _MOST_STEPS and work(run.surface, plan, runs) <= _MOST_WORK
 
 
-def safe_rate(run: Run) -> float:
+def safe_rate_of(run: Record) -> float:
     return run.surface.default_rate(run.runner, run.batch_size, run.plan.start)
 
 
-def trial(run: Run, **changes: Any) -> Run | None:
+def trial(run: Record, **changes: Any) -> Record | None:
     """`changes` are keywords of `descend`. None if the trial would take too long or cannot be made."""
     key = tuple(changes.items())
     if key not in run.trials:
@@ -33,13 +36,13 @@ def trial(run: Run, **changes: Any) -> Run | None:
     return run.trials[key]
 
 
-def trials_at(run: Run, rates: list[float]) -> list[Run]:
+def trials_at(run: Record, rates: list[float]) -> list[Record]:
     """As many of the first of these rates as can be afforded."""
     rates = [rate for count, rate in enumerate(rates, start=1) if affordable(run, count)]
-    return descend_rates(run.surface, run.runner, rates, _plan(run, {})) if rates else []
+    return run_all(run.surface, [run.runner], _plan(run, {}), rates) if rates else []
 
 
-def helps(run: Run, changed: Run | None) -> bool:
+def helps(run: Record, changed: Record | None) -> bool:
     """Whether the changed run arrives, or leaves at most half as much loss above the minimum."""
     if changed is None or not run.surface.has_minimum or changed.past_limit:
         return False
@@ -50,23 +53,28 @@ def helps(run: Run, changed: Run | None) -> bool:
     return bool(lower and (changed.final_excess < 0.5 * run.final_excess or run.past_limit))
 
 
-def _plan(run: Run, changes: dict[str, Any]) -> Plan:
+def _plan(run: Record, changes: dict[str, Any]) -> Plan:
     own = {name: value for name, value in changes.items() if name in vars(run.plan)}
     # TensorFlow would compile a program for each trial.
     return replace(run.plan, backend="numpy", progress=None, pass_per_step=False, **own)
 
 
-def _make(run: Run, changes: dict[str, Any]) -> Run | None:
+def _make(run: Record, changes: dict[str, Any]) -> Record | None:
     surface, runner, plan = run.surface, run.runner, _plan(run, changes)
     if not affordable(run, plan=plan):
         return None
     if changes.get("standardize"):
         if not isinstance(surface, Objective) or surface.standardize:
             return None
-        surface = Objective(surface.regression, surface.loss, surface.delta, True, surface.held)
+        surface = Objective(
+            surface.regression, surface.loss, standardize=True, held=surface.held, **surface.settings
+        )
     chosen = {
         name: changes.get(name, getattr(runner, name)) for name in ("optimizer", "learning_rate", "schedule")
     }
     # Another optimizer keeps only the settings that it has too.
-    kept = {name: getattr(runner, name) for name in OPTIMIZERS[chosen["optimizer"]].settings}
-    return descend_on(surface, Runner(**chosen, **kept), plan)
+    known = OPTIMIZERS[chosen["optimizer"]].settings
+    kept: dict[str, Any] = {
+        name: value for name, value in (dict(runner.chosen) | changes).items() if name in known
+    }
+    return run_all(surface, [Runner(**chosen, **kept)], plan)[0]

@@ -15,7 +15,7 @@ class HuberSearch:
     def __init__(self, design: Array, residuals: Array) -> None:
         size = len(design)
         self.design, self.residuals, self.move = design, residuals, np.zeros(size)
-        # What the summed points add: a fixed pull from those beyond δ, and a parabola from those within.
+        # What the summed points add: a fixed slope from those beyond δ, and a parabola from those within.
         self.signs, self.gradient, self.hessian = np.zeros(size), np.zeros(size), np.zeros((size, size))
 
     def minimise(self, corner: float) -> Array:
@@ -32,12 +32,12 @@ class HuberSearch:
     def _newton(self, delta: float) -> None:
         size = len(self.move)
         for _ in range(50 + 10 * size):
-            pulls = np.clip(self.residuals, -delta, delta)
+            clipped = np.clip(self.residuals, -delta, delta)
             summed = delta * self.signs + self.gradient + self.hessian @ self.move
-            gradient = self.design @ pulls + summed
+            gradient = self.design @ clipped + summed
             if np.linalg.norm(gradient) <= 1e-9 * delta:
                 return
-            inside = self.design[:, pulls == self.residuals]
+            inside = self.design[:, clipped == self.residuals]
             # With too few points inside δ the loss is flat, and the tiny ridge sends the step along it.
             direction = -np.linalg.solve(inside @ inside.T + self.hessian + 1e-12 * np.eye(size), gradient)
             change = direction @ self.design
@@ -58,8 +58,8 @@ class HuberSearch:
 
         def slope(index: int) -> float:
             length = corners[index]
-            pulls = (self.residuals + length * change).clip(-delta, delta)
-            return float(pulls @ change + slope_at_0 + curvature * length)
+            clipped = (self.residuals + length * change).clip(-delta, delta)
+            return float(clipped @ change + slope_at_0 + curvature * length)
 
         low, high = 0, len(corners) - 1
         while high - low > 1:

@@ -22,7 +22,7 @@ def hold_out(n: int, share: float, seed: int = 0) -> NDArray[np.bool_]:
 
 
 @dataclass(frozen=True)
-class Trial:
+class DegreeTrial:
     fit: Fit  # to the training points alone
     training_loss: float  # mean squared residuals, so that sets of different sizes compare
     test_loss: float
@@ -35,14 +35,14 @@ def try_degrees(
     intercept: bool = True,
     backend: str = "numpy",
     names: list[str] | None = None,
-) -> list[Trial]:
+) -> list[DegreeTrial]:
     """One trial for each degree from 1, as far as the training points settle a unique curve.
 
     The training loss can only fall as the degree rises. The test loss falls too, until the curve starts
     to follow the noise. Several x columns have degree 1 only.
     """
     train_x, train_y, test_x, test_y = x[~is_test], y[~is_test], x[is_test], y[is_test]
-    trials: list[Trial] = []
+    trials: list[DegreeTrial] = []
     for degree in range(1, MAX_DEGREE + 1 if x.ndim == 1 else 2):
         try:
             fit = least_squares(train_x, train_y, degree, intercept, backend, names)
@@ -51,5 +51,7 @@ def try_degrees(
                 raise InputError("Too much is held out. {cause}", cause=error.message) from error
             break
         with np.errstate(over="ignore"):
-            trials.append(Trial(fit, fit.sse / fit.n, float(np.mean((test_y - fit.predict(test_x)) ** 2))))
+            trials.append(
+                DegreeTrial(fit, fit.sse / fit.n, float(np.mean((test_y - fit.predict(test_x)) ** 2)))
+            )
     return trials

@@ -1,22 +1,22 @@
 """Problems to work by hand, with each student's own numbers and answers in exact fractions."""
 
 from .answers import DIGITS, read_answer
-from .challenge import Attempt, Challenge, challenge_for
+from .challenge import Challenge, RateAttempt, challenge_for
 from .draws import LONGEST_ID, plain_id
-from .problems import Point, Problem, Question, Step, Verdict
+from .problems import Blank, Exercise, Marking, Point, Step
 from .topics import TOPICS, problem_for
 
 __all__ = [
     "DIGITS",
     "LONGEST_ID",
     "TOPICS",
-    "Attempt",
+    "Blank",
     "Challenge",
+    "Exercise",
+    "Marking",
     "Point",
-    "Problem",
-    "Question",
+    "RateAttempt",
     "Step",
-    "Verdict",
     "challenge_for",
     "plain_id",
     "problem_for",

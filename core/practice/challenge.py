@@ -6,13 +6,16 @@ from fractions import Fraction
 
 import numpy as np
 
+from ..api import descend_on, descend_rates
 from ..common.formatting import format_number
 from ..common.messages import InputError, Message
-from ..descent import Objective, Plan, Run, Runner, descend_on, descend_rates
+from ..descent.objective import Objective
+from ..diagnosis.run import Run
 from ..fitting import Regression
+from ..settings import Plan, Runner
 from .draws import Draws
 from .lines import scattered, total
-from .problems import Point, Step, Verdict
+from .problems import Marking, Point, Step
 
 MOST_STEPS = 200
 # Steps beyond the record that still win.
@@ -21,11 +24,11 @@ _RATES = np.arange(1, 100) / 100
 
 
 @dataclass(frozen=True)
-class Attempt:
+class RateAttempt:
     run: Run
     # None if it never arrived.
     steps: int | None
-    verdict: Verdict
+    verdict: Marking
 
 
 class Challenge:
@@ -49,13 +52,13 @@ class Challenge:
             goal=self.goal,
         )
 
-    def attempt(self, rate: Fraction) -> Attempt:
+    def attempt(self, rate: Fraction) -> RateAttempt:
         if not 0 < rate <= 1000:
             raise InputError("A rate must be above 0 and at most 1000.")
         run = descend_on(self.objective, Runner(learning_rate=float(rate)), self.plan)
         steps = run.steps_to()
         won = steps is not None and steps <= self.goal
-        return Attempt(run, steps, Verdict(won, self._advice(float(rate), steps)))
+        return RateAttempt(run, steps, Marking(won, self._advice(float(rate), steps)))
 
     def _advice(self, rate: float, steps: int | None) -> Message:
         if steps is not None and steps <= self.goal:

@@ -7,7 +7,7 @@ from ..common.formatting import format_polynomial
 from ..common.messages import Message
 from .answers import factor, is_short, written
 from .draws import Draws
-from .problems import Point, Problem, Question, Step
+from .problems import Blank, Exercise, Point, Step
 from .slips import MISSING_MEAN, SIGN
 
 
@@ -33,7 +33,7 @@ def scattered(draws: Draws, xs: Sequence[Fraction]) -> list[Point]:
     return [(x, slope * x + intercept + draws.between(-2, 2)) for x in xs]
 
 
-def residuals_problem(draws: Draws) -> Problem:
+def residuals_problem(draws: Draws) -> Exercise:
     a, b = draws.nonzero(2), draws.between(1, 6)
     points = [(x, a * x + b + draws.nonzero(4)) for x in draws.rising(3, 0, 5)]
     residuals = residuals_of(points, a, b)
@@ -42,7 +42,7 @@ def residuals_problem(draws: Draws) -> Problem:
     backwards = Message("That is ŷ − y. The residual is y − ŷ: the point minus the line.")
     height = Message("That is ŷ, the line's height. Now subtract it from y.")
     questions = [
-        Question(f"r{index}", r, {backwards: -r, height: y - r})
+        Blank(f"r{index}", r, {backwards: -r, height: y - r})
         for index, r, (_, y) in zip("₁₂₃", residuals, points, strict=True)
     ]
     slips = {
@@ -57,13 +57,13 @@ def residuals_problem(draws: Draws) -> Problem:
         for question, r, (x, y) in zip(questions, residuals, points, strict=True)
     ]
     squares = " + ".join(f"{factor(r)}²" for r in residuals)
-    return Problem(
+    return Exercise(
         Message(
             "Try the line **{line}** on these points. Find each residual r = y − ŷ, where ŷ is the line's "
             "height, and then the sum of their squares.",
             line=format_polynomial([float(b), float(a)]),
         ),
-        [*questions, Question("Σr²", sse, slips)],
+        [*questions, Blank("Σr²", sse, slips)],
         [
             Step(Message("Put each x into the line, and subtract the result from y."), each),
             Step(Message("Square each residual, then add."), [f"Σr² = {squares} = {written(sse)}"]),
@@ -73,7 +73,7 @@ def residuals_problem(draws: Draws) -> Problem:
     )
 
 
-def best_line_problem(draws: Draws) -> Problem | None:
+def best_line_problem(draws: Draws) -> Exercise | None:
     points = scattered(draws, draws.rising(4, 0, 6))
     xs, ys = zip(*points, strict=True)
     mean_x, mean_y = total(xs) / 4, total(ys) / 4
@@ -96,15 +96,15 @@ def best_line_problem(draws: Draws) -> Problem | None:
         Message("That is mean(y), which is b only when mean(x) is 0."): mean_y,
         Message("Subtract a·mean(x) instead of adding it."): mean_y + a * mean_x,
     }
-    return Problem(
+    return Exercise(
         Message(
             "Find the least-squares line **y = ax + b** through these points, starting from the two means."
         ),
         [
-            Question("mean(x)", mean_x, {MISSING_MEAN: total(xs)}),
-            Question("mean(y)", mean_y, {MISSING_MEAN: total(ys)}),
-            Question("a", a, slope_slips),
-            Question("b", b, intercept_slips),
+            Blank("mean(x)", mean_x, {MISSING_MEAN: total(xs)}),
+            Blank("mean(y)", mean_y, {MISSING_MEAN: total(ys)}),
+            Blank("a", a, slope_slips),
+            Blank("b", b, intercept_slips),
         ],
         [
             Step(

@@ -15,30 +15,30 @@ _NEARLY = 10
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Marking:
     right: bool
     message: Message
 
 
 @dataclass(frozen=True)
-class Question:
+class Blank:
     label: str | Message
     answer: Fraction
     # The advice for each well-known slip, and the answer that the slip leads to.
     slips: Mapping[Message, Fraction]
 
-    def judge(self, given: Fraction) -> Verdict:
+    def judge(self, given: Fraction) -> Marking:
         if agrees(given, self.answer):
-            return Verdict(True, Message("Right."))
+            return Marking(True, Message("Right."))
         for advice, wrong in self.slips.items():
             if agrees(given, wrong):
-                return Verdict(False, advice)
+                return Marking(False, advice)
         is_whole = self.answer.denominator == 1
         if not is_whole and abs(given - self.answer) <= _NEARLY * leeway(self.answer):
-            return Verdict(
+            return Marking(
                 False, Message("Close. Round only at the end, to {digits} significant digits.", digits=DIGITS)
             )
-        return Verdict(False, Message("Not yet. Go through it once more, one term at a time."))
+        return Marking(False, Message("Not yet. Go through it once more, one term at a time."))
 
     def tells_slips_apart(self) -> bool:
         """Whether no typed number could match two of the answer and its slips."""
@@ -55,9 +55,9 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Problem:
+class Exercise:
     task: Message
-    questions: Sequence[Question]
+    questions: Sequence[Blank]
     working: Sequence[Step]
     points: Sequence[Point] = ()
     # The other numbers in the task, by name.

@@ -6,7 +6,7 @@ from ..common.formatting import format_sum
 from ..common.messages import Message
 from .answers import factor, written
 from .draws import Draws
-from .problems import Problem, Question, Step
+from .problems import Blank, Exercise, Step
 from .slips import MISSING_TWO, SIGN
 
 SECANT_STEPS = (Fraction(1, 2), Fraction(1, 10))
@@ -16,7 +16,7 @@ def _polynomial(terms: dict[str, Fraction]) -> str:
     return format_sum(map(float, terms.values()), list(terms)).replace("·", "")
 
 
-def secant_problem(draws: Draws) -> Problem:
+def secant_problem(draws: Draws) -> Exercise:
     p, q, c, x = draws.nonzero(3), draws.nonzero(5), draws.nonzero(5), draws.nonzero(3)
     formula, tangent = _polynomial({"x²": p, "x": q, "": c}), 2 * p * x + q
 
@@ -32,7 +32,7 @@ def secant_problem(draws: Draws) -> Problem:
             Message("That is the tangent's slope. A secant's is a little different."): tangent,
             Message("That secant runs to x − h. Use x + h."): (f(x) - f(x - h)) / h,
         }
-        questions.append(Question(f"h = {written(h)}", rise / h, slips))
+        questions.append(Blank(f"h = {written(h)}", rise / h, slips))
         lines.append(
             f"(f({written(x + h)}) − f({written(x)}))/{written(h)} = "
             f"({written(f(x + h))} − {factor(f(x))})/{written(h)} = {written(rise / h)}"
@@ -46,14 +46,14 @@ def secant_problem(draws: Draws) -> Problem:
         ].answer,
     }
     general = _polynomial({"": tangent, "h": p})
-    return Problem(
+    return Exercise(
         Message(
             "Take **f(x) = {formula}** at **x = {x}**. Find the secant's slope (f(x + h) − f(x))/h for each "
             "h, and the slope that it tends to as h shrinks.",
             formula=formula,
             x=written(x),
         ),
-        [*questions, Question("h → 0", tangent, slips)],
+        [*questions, Blank("h → 0", tangent, slips)],
         [
             Step(Message("Divide the rise by the run."), lines),
             Step(
@@ -66,7 +66,7 @@ def secant_problem(draws: Draws) -> Problem:
     )
 
 
-def partials_problem(draws: Draws) -> Problem:
+def partials_problem(draws: Draws) -> Exercise:
     terms = {"x²": draws.between(1, 5), "y²": draws.between(1, 5)}
     terms |= {term: draws.nonzero(6) for term in ("xy", "x", "y")}
     at = {"x": draws.nonzero(3), "y": draws.nonzero(3)}
@@ -90,7 +90,7 @@ def partials_problem(draws: Draws) -> Problem:
             SIGN: -slope,
         }
         label = f"∂f/∂{moving}"
-        questions.append(Question(label, slope, slips))
+        questions.append(Blank(label, slope, slips))
         general = _polynomial({moving: 2 * terms[moving + "²"], held: terms["xy"], "": linear})
         numbers = " + ".join(map(factor, parts[moving]))
         working.append(
@@ -109,4 +109,4 @@ def partials_problem(draws: Draws) -> Problem:
         y=written(at["y"]),
     )
     given = terms | {"at x": at["x"], "at y": at["y"]}
-    return Problem(task, questions, working, given=given, formula=formula)
+    return Exercise(task, questions, working, given=given, formula=formula)

@@ -9,7 +9,7 @@ from ..common.messages import Message
 from .answers import DIGITS, factor, written
 from .draws import Draws
 from .lines import added, products, residuals_of, scattered, total
-from .problems import Point, Problem, Question, Step
+from .problems import Blank, Exercise, Point, Step
 from .slips import MISSING_MEAN, MISSING_TWO
 
 Line = tuple[Fraction, Fraction]  # a and b
@@ -45,7 +45,7 @@ class Method:
         return path
 
 
-def steps_problem(draws: Draws) -> Problem | None:
+def steps_problem(draws: Draws) -> Exercise | None:
     points = scattered(draws, draws.rising(3, -1, 3))
     start = draws.between(-1, 1), draws.between(0, 2)
     # Multiples of 0.03 cancel the 3 in 2/n, so the decimals end.
@@ -75,8 +75,8 @@ def steps_problem(draws: Draws) -> Problem | None:
             slips = {advice: wrong[step][place] for advice, wrong in paths.items()}
             if (step, name) == (1, "a"):
                 del slips[STALE]  # the first a is moved before this slip can happen
-            questions.append(Question(name + index, path[step][place], slips))
-    return Problem(
+            questions.append(Blank(name + index, path[step][place], slips))
+    return Exercise(
         Message(
             "Fit y = ax + b on the loss **L = Σr²/n**, where r = y − ŷ. Start at **a₀ = {a}, b₀ = {b}** and "
             "take two steps of gradient descent at rate **{rate}**.",
@@ -112,7 +112,7 @@ def _step_worked(
     )
 
 
-def limit_problem(draws: Draws) -> Problem | None:
+def limit_problem(draws: Draws) -> Exercise | None:
     xs = draws.rising(5, -6, 6)
     # With mean(x) = 0 the bowl's axes lie along a and b, so no eigenvalues are needed.
     if total(xs):
@@ -121,8 +121,8 @@ def limit_problem(draws: Draws) -> Problem | None:
     steep, gentle = 2 * squares / n, Fraction(2)
     limit = 2 / steep
 
-    def curvature(label: str, exact: Fraction) -> Question:
-        return Question(label, exact, {MISSING_TWO: exact / 2, MISSING_MEAN: exact * n})
+    def curvature(label: str, exact: Fraction) -> Blank:
+        return Blank(label, exact, {MISSING_TWO: exact / 2, MISSING_MEAN: exact * n})
 
     slips = {
         MISSING_TWO: limit * 2,
@@ -130,7 +130,7 @@ def limit_problem(draws: Draws) -> Problem | None:
         Message("At 1/curvature one step lands on the bottom. Steps grow only from twice that."): limit / 2,
         Message("That is the gentle direction's limit. The steepest one gives way first."): 2 / gentle,
     }
-    return Problem(
+    return Exercise(
         Message(
             "Fit y = ax + b on the loss **L = Σr²/n**. Here mean(x) = 0, so a and b move independently. Find "
             "the curvature along each, and the rate below which descent is stable."
@@ -138,7 +138,7 @@ def limit_problem(draws: Draws) -> Problem | None:
         [
             curvature("∂²L/∂a²", steep),
             curvature("∂²L/∂b²", gentle),
-            Question(Message("stable below"), limit, slips),
+            Blank(Message("stable below"), limit, slips),
         ],
         [
             Step(

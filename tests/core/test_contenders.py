@@ -26,7 +26,7 @@ from core.contenders import (
     run_apart,
     timing,
 )
-from core.contenders.race import Race
+from core.contenders.race import Heats
 from core.contenders.standings import Finish
 from core.contenders.timing import Budget
 
@@ -40,7 +40,7 @@ CHARGES = {
 
 
 def race(trial, rules=ON_NUMPY):
-    return Race(Standings(trial), rules, lambda news: None).run()
+    return Heats(Standings(trial), rules, lambda news: None).run()
 
 
 def exact_steps(x, y, loss, rate, steps):

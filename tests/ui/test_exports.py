@@ -19,7 +19,7 @@ from ui import player, theme
 from ui.data import Dataset
 from ui.exports import offers
 from ui.exports.numbers import path_sheet, residual_sheet
-from ui.exports.sheets import Column, Sheet
+from ui.exports.sheets import Sheet, SheetColumn
 from ui.exports.web_page import fixed_dials, web_page, without_server
 from ui.figures.basics import axis, figure
 
@@ -102,7 +102,7 @@ def test_names_stay_text_whichever_separator_the_spreadsheet_expects(name, decim
 
 @given(st.lists(st.floats(), min_size=1), st.booleans())
 def test_every_number_comes_back_exactly_and_the_rest_are_blank(numbers, decimal_comma):
-    column = Column("v", np.array(numbers).__getitem__)
+    column = SheetColumn("v", np.array(numbers).__getitem__)
     rows = rows_of(
         file_of(Sheet([column, column], len(numbers)), decimal_comma), ";" if decimal_comma else ","
     )
@@ -120,7 +120,7 @@ def test_the_app_reads_its_own_files(decimal_comma):
 
 def test_a_long_file_reports_its_progress():
     values, seen = np.arange(250_000) / 7, []
-    file = Sheet([Column("v", values.__getitem__)], len(values)).file(seen.append)
+    file = Sheet([SheetColumn("v", values.__getitem__)], len(values)).file(seen.append)
     assert seen == [0.4, 0.8, 1]
     assert (np.array(file.split()[1:], dtype=float) == values).all()
 

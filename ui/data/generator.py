@@ -7,7 +7,7 @@ import streamlit as st
 from core import InputError
 from core.fitting import samples
 from ui import controls, settings
-from ui.settings import Integer, Number, Setting
+from ui.settings import Integer, Real, Setting
 from ui.translation import tr
 
 from .dataset import Dataset
@@ -15,13 +15,13 @@ from .edits import EDITS
 
 COUNT = Integer("data.count", 30, 2, 1_000_000)
 COEFFICIENTS = [
-    Number(f"data.coefficient{power}", default, -1e6, 1e6)
+    Real(f"data.coefficient{power}", default, -1e6, 1e6)
     for power, default in enumerate([3.0, 0.5, 0.0, 0.0])
 ]
-NOISE = Number("data.noise", 1.5, 0, 1e6)
+NOISE = Real("data.noise", 1.5, 0, 1e6)
 OUTLIERS = Integer("data.outliers", 0, 0, 1000)
-LOW = Number("data.low", -10.0, -1e10, 1e10)
-HIGH = Number("data.high", 10.0, -1e10, 1e10)
+LOW = Real("data.low", -10.0, -1e10, 1e10)
+HIGH = Real("data.high", 10.0, -1e10, 1e10)
 SEED = Integer("data.seed", 0, 0, 2**32 - 1)
 
 SETTINGS: list[Setting[Any]] = [COUNT, *COEFFICIENTS, NOISE, OUTLIERS, LOW, HIGH, SEED]

@@ -10,7 +10,7 @@ from core.tables.names import letter
 
 
 @dataclass(frozen=True)
-class Grid:
+class EditorGrid:
     rows: Mapping[int, list[str]]
     # New rows are numbered on from here, past any total or deleted row that is not among the rows.
     next_row: int
@@ -26,7 +26,7 @@ class Grid:
         rows = [_padded(row, width) for row in self.rows.values()]
         return {letter(column): [row[column] for row in rows] for column in range(width)}
 
-    def changed(self, changes: Mapping[str, Any]) -> "Grid":
+    def changed(self, changes: Mapping[str, Any]) -> "EditorGrid":
         """`changes` is the state of a data editor that was given `columns`."""
         columns = self.columns()
         rows = [{name: cells[at] for name, cells in columns.items()} for at in range(len(self.rows))]
@@ -36,7 +36,7 @@ class Grid:
         kept = {number: rows[at] for at, number in enumerate(self.rows) if at not in deleted}
         kept |= enumerate(changes["added_rows"], self.next_row)
         texts = {number: [str(row.get(name) or "") for name in columns] for number, row in kept.items()}
-        return Grid(texts, self.next_row + len(changes["added_rows"]))
+        return EditorGrid(texts, self.next_row + len(changes["added_rows"]))
 
     def text(self) -> bytes:
         """A file in which the names come first, and blank lines keep each row at its number."""
@@ -45,15 +45,15 @@ class Grid:
         return write_rows(filled.get(at + 1, []) for at in range(max(filled, default=0)))
 
 
-EMPTY = Grid({NAMES_ROW: ["x", "y"]} | {number: [] for number in range(2, 10)}, 10)
+EMPTY = EditorGrid({NAMES_ROW: ["x", "y"]} | {number: [] for number in range(2, 10)}, 10)
 
 
-def of_table(table: Table, next_row: int) -> Grid:
+def of_table(table: Table, next_row: int) -> EditorGrid:
     numbers = table.rows.tolist()
     columns = [table.cells(index, range(len(numbers))).to_pylist() for index in range(len(table.names))]
     rows = {NAMES_ROW: list(table.names)} if table.has_header else {}
     rows |= zip(numbers, map(list, zip(*columns, strict=True)), strict=True)
-    return Grid(rows, next_row)
+    return EditorGrid(rows, next_row)
 
 
 @dataclass(eq=False)
@@ -68,7 +68,7 @@ class Draft:
     def __bool__(self) -> bool:
         return bool(self.cells or self.added)
 
-    def over(self, start: Grid) -> Grid:
+    def over(self, start: EditorGrid) -> EditorGrid:
         rows = {
             number: _overwritten(row, cells)
             for number, row in start.rows.items()
@@ -77,7 +77,7 @@ class Draft:
         rows |= enumerate(self.added, start.next_row)
         return replace(start, rows=rows, next_row=start.next_row + len(self.added))
 
-    def note(self, start: Grid, typed: Grid) -> None:
+    def note(self, start: EditorGrid, typed: EditorGrid) -> None:
         """What was typed in a row that is left out for now waits for that row's return."""
         self.cells = {number: cells for number, cells in self.cells.items() if number not in start.rows}
         for number, row in start.rows.items():
@@ -87,7 +87,7 @@ class Draft:
                 self.cells[number] = cells
         self.added = [row for number, row in typed.rows.items() if number not in start.rows]
 
-    def corrections(self, start: Grid) -> Corrections:
+    def corrections(self, start: EditorGrid) -> Corrections:
         added = {number: _differences([], row) for number, row in enumerate(self.added, start.next_row)}
         shown = {number: cells for number, cells in self.cells.items() if number in start.rows}
         return shown | {number: cells for number, cells in added.items() if cells}

@@ -69,7 +69,7 @@ def step_in_numbers(
 
 def _settled(objective: Objective, points: Array) -> Array:
     """0 for a parameter that is within rounding of it, where 0 is also its least-squares value."""
-    best = objective.coordinates.minimum
+    best = objective.bowl.minimum
     belongs_at_zero = without_rounding(best, parameter_sizes(objective, best)) == 0
     return without_rounding(points, parameter_sizes(objective, points) * belongs_at_zero)
 

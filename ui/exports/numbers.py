@@ -9,7 +9,7 @@ from ui.data import Dataset
 from ui.figures.equations import parameter_names
 from ui.translation import tr
 
-from .sheets import Column, Sheet
+from .sheets import SheetColumn, Sheet
 
 
 def path_sheet(run: Run) -> Sheet:
@@ -30,7 +30,7 @@ def path_sheet(run: Run) -> Sheet:
     if moved != names:
         columns |= dict(zip(moved, run.points.T, strict=True))
     columns |= {f"∂{loss[0]}/∂{name}": slopes for name, slopes in zip(moved, run.gradients.T, strict=True)}
-    return Sheet([Column(heading, values.__getitem__) for heading, values in columns.items()], len(steps))
+    return Sheet([SheetColumn(heading, values.__getitem__) for heading, values in columns.items()], len(steps))
 
 
 def residual_sheet(run: Run, objective: Objective, dataset: Dataset) -> Sheet:
@@ -45,10 +45,10 @@ def residual_sheet(run: Run, objective: Objective, dataset: Dataset) -> Sheet:
 
     columns = [
         *_data_columns(objective, dataset, dates=True),
-        Column(tr("ŷ after step {step}", step=run.updates), last),
-        Column(tr("y − ŷ after step {step}", step=run.updates), lambda rows: y[rows] - last(rows)),
-        Column(tr("ŷ by least squares"), best),
-        Column(tr("y − ŷ by least squares"), lambda rows: y[rows] - best(rows)),
+        SheetColumn(tr("ŷ after step {step}", step=run.updates), last),
+        SheetColumn(tr("y − ŷ after step {step}", step=run.updates), lambda rows: y[rows] - last(rows)),
+        SheetColumn(tr("ŷ by least squares"), best),
+        SheetColumn(tr("y − ŷ by least squares"), lambda rows: y[rows] - best(rows)),
     ]
     return Sheet(columns, objective.n)
 
@@ -57,14 +57,14 @@ def data_sheet(objective: Objective, dataset: Dataset) -> Sheet:
     return Sheet(_data_columns(objective, dataset, dates=False), objective.n)
 
 
-def _data_columns(objective: Objective, dataset: Dataset, dates: bool) -> list[Column]:
+def _data_columns(objective: Objective, dataset: Dataset, dates: bool) -> list[SheetColumn]:
     x, y = objective.regression.columns, objective.regression.y
     symbols = ["x"] if x.shape[1] == 1 else [f"x{subscript(j + 1)}" for j in range(x.shape[1])]
     times = [*map(dataset.x_times.get, range(x.shape[1])), dataset.y_time]
     names, columns = [*dataset.x_names, dataset.y_name], []
     for symbol, name, values, time in zip([*symbols, "y"], names, [*x.T, y], times, strict=True):
         if time and dates:
-            columns.append(Column(f"{symbol}: {name}", values.__getitem__, time))
+            columns.append(SheetColumn(f"{symbol}: {name}", values.__getitem__, time))
         label = tr(time.describe(name)) if time else name
-        columns.append(Column(symbol if label == symbol else f"{symbol}: {label}", values.__getitem__))
+        columns.append(SheetColumn(symbol if label == symbol else f"{symbol}: {label}", values.__getitem__))
     return columns

@@ -21,7 +21,7 @@ Progress = Callable[[float], object]
 
 
 @dataclass(frozen=True)
-class Column:
+class SheetColumn:
     # It must begin with words of ours. A spreadsheet then reads users' text after them as neither a
     # formula, a date nor a number.
     heading: str
@@ -33,7 +33,7 @@ class Column:
 
 @dataclass(frozen=True)
 class Sheet:
-    columns: Sequence[Column]
+    columns: Sequence[SheetColumn]
     rows: int
 
     @property
@@ -61,7 +61,7 @@ def _inert(heading: str) -> str:
     return re.sub(r'([,;])(?=[ "]*[=+\-@])', r"\1'", " ".join(heading.split()))
 
 
-def _cells(column: Column, rows: slice) -> list[bytes]:
+def _cells(column: SheetColumn, rows: slice) -> list[bytes]:
     values = np.ascontiguousarray(column.values(rows), dtype=np.float64)
     if column.time:
         return [column.time.write(value).replace("−", "-").encode() for value in values.tolist()]

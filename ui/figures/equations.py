@@ -38,7 +38,7 @@ def run_equations(objective: Objective, run: Run, steps: NDArray[np.intp]) -> li
     notation = clearest_notation(data.fit, data.x, data.y)
     if notation.centred:
         # The path in the user's units has already lost the digits that cancel.
-        return notation.write(notation.from_basis(run.points[steps], objective.coordinates.to_internal))
+        return notation.write(notation.from_basis(run.points[steps], objective.bowl.to_internal))
     return notation.write(run.path[steps])
 
 

@@ -73,7 +73,7 @@ class LossMap(SurfaceMap):
 
     def _window(self, close: bool) -> tuple[bool, Array, Array]:
         objective = self.objective
-        triangle = objective.coordinates.triangle[:, self.axes]
+        triangle = objective.bowl.triangle[:, self.axes]
         usual = objective.from_user(objective.start)[self.axes] - self.lowest
         # How far each parameter alone must move to shift the predictions as much as the usual start does.
         # An outlier that the loss forgives must not set the scale.

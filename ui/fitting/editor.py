@@ -14,7 +14,7 @@ from ui.data import grid, own, portable, reading
 from ui.data.attempt import TYPED, Attempt, File, Reading, table_of, try_reading
 from ui.data.choice import NAMES, source, unedited_data
 from ui.data.edits import EDITS
-from ui.data.grid import Draft, Grid
+from ui.data.grid import Draft, EditorGrid
 from ui.session import forget, remember
 from ui.translation import language, tr, tr_markdown
 
@@ -22,23 +22,23 @@ MOST_CELLS = 50_000
 
 
 @dataclass(frozen=True, eq=False)
-class Subject:
+class EditedTable:
     """The table under the draft. Without an attempt, it is the empty one."""
 
-    start: Grid
+    start: EditorGrid
     attempt: Attempt | None = None
     # The attempt's, with the points that were edited on a figure.
     reading: Reading = field(default_factory=dict)
 
 
-_BLANK = Subject(grid.EMPTY)
+_BLANK = EditedTable(grid.EMPTY)
 
 
 @dataclass
 class Widget:
     """It keeps its edits as changes to the table that it was given, so that must hold still."""
 
-    given: Grid
+    given: EditorGrid
     key: str = ""
     refused: Attempt | None = None
 
@@ -106,7 +106,7 @@ def _type_afresh(on: bool) -> None:
     st.session_state["typing afresh"] = on
 
 
-def _draft(subject: Subject) -> Draft:
+def _draft(subject: EditedTable) -> Draft:
     """It outlives the widget. That of the visitor's own table stays with its sheet, even on the shelf."""
     attempt = subject.attempt
     if attempt and attempt.table and attempt is own.at_hand():
@@ -115,7 +115,7 @@ def _draft(subject: Subject) -> Draft:
     return drafts.setdefault(source() if attempt else None, Draft())
 
 
-def _subject() -> Subject | Message:
+def _subject() -> EditedTable | Message:
     """The table at hand, or why it cannot be edited."""
     too_large = Message(
         "Tables of up to {most} cells can be edited here. Edit a larger one in a spreadsheet.",
@@ -132,9 +132,9 @@ def _subject() -> Subject | Message:
     if len(attempt.table.rows) * len(attempt.table.names) > MOST_CELLS:
         return too_large
 
-    def with_edits() -> Subject:
+    def with_edits() -> EditedTable:
         whole = attempt.reading_with(edits)
-        return Subject(grid.of_table(table_of(attempt.file, whole), attempt.next_row(whole)), attempt, whole)
+        return EditedTable(grid.of_table(table_of(attempt.file, whole), attempt.next_row(whole)), attempt, whole)
 
     edits = EDITS.get() if attempt.points else []
     return remember("subject", (attempt, edits), with_edits)
@@ -146,7 +146,7 @@ def _copy() -> Attempt:
     return try_reading(File(name, text, source()), portable.plain_reading(len(dataset.x_names) + 1))
 
 
-def _fit(subject: Subject, draft: Draft, answers: dict[str, str]) -> Attempt | None:
+def _fit(subject: EditedTable, draft: Draft, answers: dict[str, str]) -> Attempt | None:
     """Make these cells the data of every page, or return why they cannot be."""
     before, typed = subject.attempt, draft.corrections(subject.start)
     options = subject.reading | {"answers": subject.reading.get("answers", {}) | answers}

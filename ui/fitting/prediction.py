@@ -15,7 +15,7 @@ from ui import controls
 from ui.data.dataset import short_name
 from ui.translation import tr, tr_markdown
 
-from .model import Model
+from .model import ShownFit
 from .settings import LONGEST_VALUE, PREDICT_AT
 
 
@@ -26,7 +26,7 @@ class Prediction:
     outside: list[int]  # the columns in which x lies beyond the points that were fitted
 
 
-def predict(model: Model, texts: list[str]) -> Prediction:
+def predict(model: ShownFit, texts: list[str]) -> Prediction:
     from core.tables import read_value  # Arrow is loaded only once something is typed
 
     dataset = model.dataset
@@ -46,7 +46,7 @@ def predict(model: Model, texts: list[str]) -> Prediction:
     return Prediction(x, y, np.flatnonzero((x < low) | (x > high)).tolist())
 
 
-def _reach(model: Model) -> tuple[Array, Array]:
+def _reach(model: ShownFit) -> tuple[Array, Array]:
     fitted = model.dataset.x.reshape(len(model.is_test), -1)
     fitted = fitted[~model.is_test] if model.trials else fitted
     return fitted.min(axis=0), fitted.max(axis=0)
@@ -60,7 +60,7 @@ def _written(value: float, column: Array, time: TimeAxis | None) -> str:
     return format_number(value, max(6, digits_beside(column[0], spread, 4)))
 
 
-def prediction_controls(model: Model) -> Prediction | None:
+def prediction_controls(model: ShownFit) -> Prediction | None:
     dataset = model.dataset
     count = len(dataset.x_names)
     texts = (PREDICT_AT.get() + [""] * count)[:count]
@@ -94,7 +94,7 @@ def prediction_controls(model: Model) -> Prediction | None:
     return prediction
 
 
-def _report(model: Model, prediction: Prediction) -> None:
+def _report(model: ShownFit, prediction: Prediction) -> None:
     dataset = model.dataset
     value = _written(prediction.y, dataset.y, dataset.y_time)
     answer = tr_markdown("Predicted {name}: **{value}**", name=short_name(dataset.y_name), value=value)

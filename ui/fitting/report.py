@@ -14,12 +14,12 @@ from ui.data.row_choice import row_controls
 from ui.figures.equations import term_names
 from ui.translation import tr, tr_markdown
 
-from .model import Model, shown_test_loss
+from .model import ShownFit, shown_test_loss
 
 _MOST_RANGES = 500
 
 
-def coefficient_table(model: Model) -> None:
+def coefficient_table(model: ShownFit) -> None:
     dataset, fit = model.dataset, model.fit
     notation = Notation(fit, dataset.x, dataset.y, digits=6)
     rows = [
@@ -45,7 +45,7 @@ def _term_label(dataset: Dataset, term: str, column: int) -> str:
     return term if name == term else f"{term}: {name}"
 
 
-def held_out_sentence(model: Model) -> str:
+def held_out_sentence(model: ShownFit) -> str:
     """As Markdown."""
     trial = model.trials[model.fit.degree - 1]
     text = tr(

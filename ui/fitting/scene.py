@@ -16,7 +16,7 @@ from ui.player import Html, Panel, Scene, html
 from ui.theme import Style
 from ui.translation import tr
 
-from .model import Model, shown_test_loss
+from .model import ShownFit, shown_test_loss
 from .prediction import Prediction
 
 MOST_POINTS = 1500
@@ -24,7 +24,7 @@ MOST_SEGMENTS = 400
 _PREDICTED = replace(theme.YOURS, symbol="diamond", size=14)
 
 
-def build_scene(model: Model, prediction: Prediction | None) -> Scene:
+def build_scene(model: ShownFit, prediction: Prediction | None) -> Scene:
     dataset, fit = model.dataset, model.fit
     include_x, include_y = ([prediction.x[0]], [prediction.y]) if prediction else ([], [])
     view = DataView(dataset, fit.degree, include_y, MOST_POINTS, include_x=include_x)
@@ -43,7 +43,7 @@ def build_scene(model: Model, prediction: Prediction | None) -> Scene:
     return Scene([main, side], readouts=[summary], details=details)
 
 
-def _groups(model: Model, view: DataView, style: Style) -> list[tuple[np.ndarray, Style, str]]:
+def _groups(model: ShownFit, view: DataView, style: Style) -> list[tuple[np.ndarray, Style, str]]:
     """Which of the drawn points are which, each with its look and its name in the legend."""
     is_test = model.is_test[view.rows]
     if not model.trials:
@@ -52,7 +52,7 @@ def _groups(model: Model, view: DataView, style: Style) -> list[tuple[np.ndarray
     return [(~is_test, style, tr("training")), (is_test, test_style, tr("test"))]
 
 
-def _points(model: Model, view: DataView, x: Array, y: Array, style: Style) -> list[Trace]:
+def _points(model: ShownFit, view: DataView, x: Array, y: Array, style: Style) -> list[Trace]:
     return [dots_trace(x[rows], y[rows], look, name) for rows, look, name in _groups(model, view, style)]
 
 
@@ -61,7 +61,7 @@ def _sticks(start: Array, end: Array) -> Array:
     return np.column_stack([start, end, np.full(len(start), np.nan)]).ravel()
 
 
-def _curve(model: Model, view: DataView, prediction: Prediction | None) -> Panel:
+def _curve(model: ShownFit, view: DataView, prediction: Prediction | None) -> Panel:
     fitted = model.dataset.x[~model.is_test] if model.trials else model.dataset.x
     low, high = fitted.min(), fitted.max()
     steps = 2 if model.fit.degree == 1 else 200
@@ -93,7 +93,7 @@ def _curve(model: Model, view: DataView, prediction: Prediction | None) -> Panel
     )
 
 
-def _plane(model: Model, view: DataView, prediction: Prediction | None) -> Panel:
+def _plane(model: ShownFit, view: DataView, prediction: Prediction | None) -> Panel:
     dataset = model.dataset
     spans = [
         span(
@@ -150,7 +150,7 @@ def _solid(trace: Trace, z: Array) -> Trace:
     return trace | {"type": "scatter3d", "z": z, "hoverinfo": "skip"}
 
 
-def _against_actual(model: Model, view: DataView, prediction: Prediction | None) -> Panel:
+def _against_actual(model: ShownFit, view: DataView, prediction: Prediction | None) -> Panel:
     traces = [
         line_trace(view.x_span, view.x_span, theme.BEST, tr("a perfect prediction")),
         *_points(model, view, view.y, model.fit.predict(view.x), view.point_style),
@@ -159,7 +159,7 @@ def _against_actual(model: Model, view: DataView, prediction: Prediction | None)
     return Panel(view.title(), figure(traces, *view.axes()), description=description, weight=1.7)
 
 
-def _residuals(model: Model, view: DataView) -> Panel:
+def _residuals(model: ShownFit, view: DataView) -> Panel:
     predicted = model.fit.predict(view.x)
     residuals = view.y - predicted
     reach = max(np.abs(residuals).max(), 1e-9 * (view.y_span[1] - view.y_span[0]))
@@ -177,7 +177,7 @@ def _residuals(model: Model, view: DataView) -> Panel:
     return Panel(tr("Residuals"), still, description=tr("Each point's residual, above or below zero."))
 
 
-def _loss_by_degree(model: Model) -> Panel:
+def _loss_by_degree(model: ShownFit) -> Panel:
     degrees = np.arange(1.0, len(model.trials) + 1)
     training, test = np.array([(trial.training_loss, trial.test_loss) for trial in model.trials]).T
     # The axis frames the degrees worth comparing; a curve through every point has no training loss at all.

@@ -3,7 +3,7 @@
 from typing import Any
 
 from core import LANDSCAPES, MAX_RUNNERS, OPTIMIZERS, SCHEDULES
-from ui.settings import Choice, Flag, Number, OptionalNumber, Setting, Text, is_integer, is_number, is_numbers
+from ui.settings import Choice, Flag, Real, OptionalNumber, Setting, Text, is_integer, is_number, is_numbers
 from ui.training import FIT, Training
 
 # The numbers that a runner may set, with their least and greatest values.
@@ -50,7 +50,7 @@ def _is_window(edges: Any) -> bool:
 
 
 LANDSCAPE = Choice("optimizers.landscape", "data", ["data", *LANDSCAPES, "typed"])
-CONDITION = Number("optimizers.condition", 10.0, 1, 10_000)
+CONDITION = Real("optimizers.condition", 10.0, 1, 10_000)
 # Longer than the parser allows, so that it is the parser that names its limit.
 FORMULA = Text("optimizers.formula", "x^2/4 + y^2 + 2 sin(x) cos(y)", 2000)
 # A typed landscape's x from, x to, y from and y to.

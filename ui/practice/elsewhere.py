@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from core.practice import Challenge, Point, Problem
+from core.practice import Challenge, Point, Exercise
 from ui import settings
 from ui.derivative.settings import PARTIAL, SECANT, VIEW, Subject
 from ui.descent.settings import RATE, TRAINING
@@ -17,7 +17,7 @@ Destination = tuple[str, dict[str, object]]
 NEAR_LIMIT = 0.97
 
 
-def destination(topic: str, problem: Problem) -> Destination:
+def destination(topic: str, problem: Exercise) -> Destination:
     given = {name: float(value) for name, value in problem.given.items()}
     match topic:
         case "residuals":
@@ -47,7 +47,7 @@ def _on(points: Sequence[Point], page: str) -> dict[str, object]:
     return settings.defaults(page, "model", "edits") | data
 
 
-def _through(problem: Problem, a: float, b: float) -> dict[str, object]:
+def _through(problem: Exercise, a: float, b: float) -> dict[str, object]:
     """The handles' places that make the visitor's line y = ax + b."""
     view = view_of(problem.points)
     low, high = view.y_span

@@ -8,7 +8,7 @@ import numpy as np
 
 from core import Message, Objective, Regression
 from core.common.arrays import Array
-from core.practice import Attempt, Challenge, Point, Problem
+from core.practice import RateAttempt, Challenge, Point, Exercise
 from core.practice.answers import written
 from core.practice.slopes import SECANT_STEPS
 from ui import theme
@@ -42,7 +42,7 @@ def _points_panel(view: DataView, marks: Sequence[Mark]) -> Panel:
     return Panel(tr("Your points"), still, marks, tr("The points in the table."))
 
 
-def residuals_picture(problem: Problem, typed: Typed) -> Panel:
+def residuals_picture(problem: Exercise, typed: Typed) -> Panel:
     a, b = float(problem.given["a"]), float(problem.given["b"])
     view = view_of(problem.points, [a * float(x) + b for x, _ in problem.points])
     heights = a * view.x + b
@@ -57,7 +57,7 @@ def residuals_picture(problem: Problem, typed: Typed) -> Panel:
     return _points_panel(view, marks)
 
 
-def best_line_picture(problem: Problem, typed: Typed) -> Panel:
+def best_line_picture(problem: Exercise, typed: Typed) -> Panel:
     mean_x, mean_y, a, b = _floats(typed)
     view = view_of(problem.points, [a * float(x) + b for x, _ in problem.points])
     marks = []
@@ -69,7 +69,7 @@ def best_line_picture(problem: Problem, typed: Typed) -> Panel:
     return _points_panel(view, marks)
 
 
-def secants_picture(problem: Problem, typed: Typed) -> Panel:
+def secants_picture(problem: Exercise, typed: Typed) -> Panel:
     x, h = float(problem.given["x"]), float(SECANT_STEPS[0])
     f = np.polynomial.Polynomial([float(problem.given[name]) for name in "cqp"])
     grid = np.linspace(x - 1.5, x + 1.5, 61)
@@ -87,7 +87,7 @@ def secants_picture(problem: Problem, typed: Typed) -> Panel:
     return Panel(tr("Your curve"), still, marks, tr("The curve, and a secant from the given point."))
 
 
-def partials_picture(problem: Problem, typed: Typed) -> Panel:
+def partials_picture(problem: Exercise, typed: Typed) -> Panel:
     given = {name: float(value) for name, value in problem.given.items()}
     x, y = given["at x"], given["at y"]
     across, up = np.linspace(x - 3, x + 3, 41), np.linspace(y - 3, y + 3, 41)
@@ -121,7 +121,7 @@ def _loss_map(points: Sequence[Point], start: Array) -> LossMap:
     return LossMap(Objective(Regression(view.x, view.y), "mse"), ["b", "a"], start)
 
 
-def steps_picture(problem: Problem, typed: Typed) -> Panel:
+def steps_picture(problem: Exercise, typed: Typed) -> Panel:
     # The engine puts b before a.
     path = _floats([problem.given["a"], problem.given["b"], *typed]).reshape(-1, 2)[:, ::-1]
     loss_map = _loss_map(problem.points, path[0])
@@ -132,7 +132,7 @@ def steps_picture(problem: Problem, typed: Typed) -> Panel:
     return replace(loss_map.panel(marks), click="")
 
 
-def limit_picture(problem: Problem, typed: Typed) -> Panel:
+def limit_picture(problem: Exercise, typed: Typed) -> Panel:
     return replace(_loss_map(problem.points, np.zeros(2)).panel([]), click="")
 
 
@@ -146,7 +146,7 @@ PICTURES = {
 }
 
 
-def challenge_scene(challenge: Challenge, attempt: Attempt | None) -> Scene:
+def challenge_scene(challenge: Challenge, attempt: RateAttempt | None) -> Scene:
     path = np.zeros((1, 2))
     if attempt:
         path = attempt.run.points[: (attempt.steps or MOST_FRAMES) + 1]

@@ -6,14 +6,14 @@ from fractions import Fraction
 import streamlit as st
 
 from core import InputError
-from core.practice import Challenge, Problem, Verdict, challenge_for, plain_id, problem_for, read_answer
+from core.practice import Challenge, Exercise, Marking, challenge_for, plain_id, problem_for, read_answer
 from ui.session import remember
 
 from .settings import CHALLENGE
 
 
 @dataclass
-class Sheet:
+class AnswerSheet:
     student: str = ""
     # What was typed, by topic and the question's place in it.
     typed: dict[tuple[str, int], str] = field(default_factory=dict)
@@ -24,7 +24,7 @@ class Sheet:
             self.typed.clear()
         self.student = student
 
-    def problem(self, topic: str) -> Problem:
+    def problem(self, topic: str) -> Exercise:
         return remember(f"practice {topic}", self.student, lambda: problem_for(self.student, topic))
 
     def challenge(self) -> Challenge:
@@ -39,7 +39,7 @@ class Sheet:
         except InputError:
             return None
 
-    def verdict(self, topic: str, index: int = 0) -> Verdict | None:
+    def verdict(self, topic: str, index: int = 0) -> Marking | None:
         """None while the box is empty."""
         if not self.text(topic, index).strip():
             return None
@@ -49,7 +49,7 @@ class Sheet:
                 return self.challenge().attempt(given).verdict
             return self.problem(topic).questions[index].judge(given)
         except InputError as error:
-            return Verdict(False, error.message)
+            return Marking(False, error.message)
 
     def has_solved(self, topic: str) -> bool:
         if not self.text(topic):
@@ -59,6 +59,6 @@ class Sheet:
         return all(verdict and verdict.right for verdict in verdicts)
 
 
-def current_sheet() -> Sheet:
-    sheet: Sheet = st.session_state.setdefault("practice sheet", Sheet())
+def current_sheet() -> AnswerSheet:
+    sheet: AnswerSheet = st.session_state.setdefault("practice sheet", AnswerSheet())
     return sheet

@@ -18,12 +18,12 @@ from ui.translation import tr, tr_markdown
 from .elsewhere import Destination, challenge_destination, destination
 from .pictures import PICTURES, challenge_scene
 from .settings import CHALLENGE, NAMES, TOPIC
-from .sheet import Sheet
+from .sheet import AnswerSheet
 
 STYLE = Path(__file__).with_name("page.css")
 
 
-def choose(sheet: Sheet) -> str:
+def choose(sheet: AnswerSheet) -> str:
     """Draws the id box and the list of problems, and returns the chosen topic."""
     st.text_input(
         tr("Your name or student number"),
@@ -36,7 +36,7 @@ def choose(sheet: Sheet) -> str:
     return controls.segments(TOPIC, tr("Problem"), names)
 
 
-def show_problem(sheet: Sheet, topic: str) -> None:
+def show_problem(sheet: AnswerSheet, topic: str) -> None:
     problem = sheet.problem(topic)
     typed = [sheet.number(topic, index) for index in range(len(problem.questions))]
     with _beside(Scene([PICTURES[topic](problem, typed)])):
@@ -52,7 +52,7 @@ def show_problem(sheet: Sheet, topic: str) -> None:
         _solution(topic, problem.working, lambda: destination(topic, problem))
 
 
-def show_challenge(sheet: Sheet) -> None:
+def show_challenge(sheet: AnswerSheet) -> None:
     challenge, rate, attempt = sheet.challenge(), sheet.number(CHALLENGE), None
     # The answer box explains a rate that cannot be run.
     with suppress(InputError):
@@ -80,7 +80,7 @@ def _task(task: Message, points: Sequence[Point]) -> None:
         controls.table(["x", *(written(x) for x, _ in points)], [["y", *(written(y) for _, y in points)]])
 
 
-def _answer_box(sheet: Sheet, topic: str, index: int, label: str | Message) -> None:
+def _answer_box(sheet: AnswerSheet, topic: str, index: int, label: str | Message) -> None:
     def keep(text: str) -> None:
         sheet.typed[topic, index] = text
 

@@ -1,4 +1,4 @@
-"""What differs between NumPy and TensorFlow: where arrays live, where gradients come from, and the loop."""
+"""NumPy and TensorFlow, and loading TensorFlow only when it is asked for."""
 
 import logging
 import os
@@ -12,18 +12,7 @@ from ...common.messages import InputError, Message
 from ...settings import choose
 from . import numpy_backend
 from .faults import cause_of
-from .interface import Backend, Slope
-
-__all__ = [
-    "BACKENDS",
-    "Backend",
-    "Slope",
-    "device_name",
-    "get_backend",
-    "is_loaded",
-    "load_tensorflow",
-    "tensorflow_problem",
-]
+from .interface import Backend
 
 BACKENDS = {"numpy": "NumPy", "tensorflow": "TensorFlow"}
 _TENSORFLOW_BYTES = 900_000_000

@@ -1,13 +1,11 @@
-"""NumPy: arrays stay where they are, gradients are written by hand, and the loop is Python's."""
+"""NumPy: arrays stay where they are."""
 
 from collections.abc import Callable, Hashable, Iterator
-from functools import partial
-from itertools import islice
 
 import numpy as np
 
 from ...common.arrays import Array, Namespace, Tensor, blocks
-from .interface import Differentiated, Slope, Tensors
+from .interface import Tensors
 
 
 class NumPyBackend:
@@ -16,8 +14,6 @@ class NumPyBackend:
 
     def place(self, arrays: Tensors) -> Tensors:
         return arrays
-
-    fetch = place
 
     def map_blocks(
         self,
@@ -29,31 +25,6 @@ class NumPyBackend:
         most: int,
     ) -> Iterator[Array]:
         return (function(np, static, x[rows], y[rows], 1.0, numbers) for rows in blocks(len(y), most))
-
-    def differentiate(self, slope: Slope, data: Tensors) -> Differentiated:
-        return slope.by_hand(data)
-
-    def scan(
-        self, advance: Callable[..., Tensors], carry: Tensors, inputs: Tensors, count: Tensor
-    ) -> Tensors:
-        outputs = []
-        for row in islice(zip(*inputs, strict=True), int(count)):
-            carry, output = advance(carry, *row)
-            outputs.append(output)
-        return carry, tuple(
-            None if rows[0] is None else np.array(rows) for rows in zip(*outputs, strict=True)
-        )
-
-    def compile(
-        self, function: Callable[..., Tensors], slope: Slope, *static: Hashable
-    ) -> Callable[..., Tensors]:
-        return partial(function, self, slope, *static)
-
-    def warm_up(self, program: Callable[..., Tensors], arguments: Tensors) -> None:
-        pass
-
-    def pad(self, inputs: Array, length: int) -> Array:
-        return inputs
 
 
 BACKEND = NumPyBackend()

@@ -13,7 +13,7 @@ import tensorflow as tf
 from tensorflow.compiler.tf2xla.python import xla
 
 from ...common.arrays import Array, Tensor, blocks
-from .interface import Differentiated, Slope, Tensors
+from .interface import Tensors
 
 _SMALLEST_BLOCK = 256
 _LONG = 100_000
@@ -27,10 +27,15 @@ class TensorNumPy:
     def __getattr__(self, name: str) -> Any:
         return getattr(tf.experimental.numpy, name)
 
-    stop_gradient = staticmethod(tf.stop_gradient)
     matmul = staticmethod(tf.matmul)
     take = staticmethod(tf.gather)
     clip = staticmethod(tf.clip_by_value)
+
+    @staticmethod
+    def with_derivative(
+        function: Callable[..., Tensor], derivative: Callable[..., Tensor], x: Tensor
+    ) -> Tensor:
+        return tf.custom_gradient(lambda x: (function(x), lambda upstream: upstream * derivative(x)))(x)
 
     @staticmethod
     def sign(x: Tensor) -> Tensor:
@@ -90,24 +95,31 @@ class TensorFlowBackend:
             present = np.less(np.arange(size), count).astype(np.float64)
             yield program(self.pad(x[rows], size), self.pad(y[rows], size), present, placed).numpy()
 
-    def differentiate(self, slope: Slope, data: Tensors) -> Differentiated:
-        def loss_and_gradient(points: Tensor, batch: Tensors) -> Tensors:
-            # Each term gets its own copy of the parameters, so the tape gives every term's gradient. Then
-            # one reduction adds up everything, and the data is read once with nothing stored on the way.
-            shape = (points.shape[0], slope.length(data, batch))
-            copies = [tf.broadcast_to(points[:, k : k + 1], shape) for k in range(points.shape[1])]
-            with tf.GradientTape() as tape:
-                tape.watch(copies)
-                factor, terms = slope.terms(self.xp, copies, _tie(data, points), batch)
-            gradients = tape.gradient(terms, copies, unconnected_gradients=tf.UnconnectedGradients.ZERO)
-            loss, *partials = _add_together([terms, *gradients])
-            return factor * loss, factor * tf.stack(partials, axis=1)
+    def differentiate(self, terms_at: Callable[..., Tensors], points: Tensor, length: int) -> Tensors:
+        """Each run's loss and gradient. Every term gets its own copy of the parameters, so the tape gives
+        every term's gradient. Then one reduction adds up everything, and the data is read only once."""
+        shape = (points.shape[0], length)
+        copies = [tf.broadcast_to(points[:, k : k + 1], shape) for k in range(points.shape[1])]
+        with tf.GradientTape() as tape:
+            tape.watch(copies)
+            factor, terms = terms_at(copies)
+        gradients = tape.gradient(terms, copies, unconnected_gradients=tf.UnconnectedGradients.ZERO)
+        loss, *partials = _add_together([terms, *gradients])
+        return factor * loss, factor * tf.stack(partials, axis=1)
 
-        return loss_and_gradient
+    def tie(self, numbers: Any, points: Tensor) -> Any:
+        """Make the short vectors seem to depend on the points. Otherwise XLA builds the whole design matrix
+        ahead of the loop, which is slower to read than x is to rescale."""
+        zero = tf.minimum(tf.cast(tf.math.is_nan(points[0, 0]), tf.float64), tf.zeros((), tf.float64))
+        return tf.nest.map_structure(
+            lambda part: part + zero if part.shape.num_elements() <= 100 else part, numbers
+        )
 
     def scan(
         self, advance: Callable[..., Tensors], carry: Tensors, inputs: Tensors, count: Tensor
     ) -> Tensors:
+        """Repeat carry, outputs = advance(carry, *inputs[i]); give the last carry and the stacked outputs."""
+
         def body(i: Tensor, carry: Tensors, record: Tensors) -> Tensors:
             carry, outputs = advance(carry, *(tf.gather(rows, i) for rows in inputs))
             return i + 1, carry, tuple(rows.write(i, row) for rows, row in zip(record, outputs, strict=True))
@@ -119,9 +131,10 @@ class TensorFlowBackend:
         return carry, tuple(rows.stack() for rows in record)
 
     def compile(
-        self, function: Callable[..., Tensors], slope: Slope, *static: Hashable
+        self, function: Callable[..., Any], private: bool, *static: Hashable
     ) -> Callable[..., Tensors]:
-        program: Any = (_program if slope.private else _shared_program)(function, self, slope, *static)
+        """function(backend, *static, ...) as a program that takes the remaining arguments."""
+        program: Any = (_program if private else _shared_program)(function, self, *static)
         # A program keeps a version for every shape of data it has seen, so that too needs a bound.
         if program.experimental_get_tracing_count() > _MOST_SHAPES:
             _shared_program.cache_clear()
@@ -136,13 +149,6 @@ class TensorFlowBackend:
     def pad(self, inputs: Array, length: int) -> Array:
         missing = length - len(inputs)
         return np.concatenate([inputs, np.repeat(inputs[-1:], missing, axis=0)]) if missing else inputs
-
-
-def _tie(data: Tensors, points: Tensor) -> Tensors:
-    """Make the data's short vectors seem to depend on the points. Otherwise XLA builds the whole design
-    matrix ahead of the loop, which is slower to read than x is to rescale."""
-    zero = tf.minimum(tf.cast(tf.math.is_nan(points[0, 0]), tf.float64), tf.zeros((), tf.float64))
-    return tuple(part + zero if part.shape.num_elements() <= 100 else part for part in data)
 
 
 def _add_together(tensors: list[Tensor]) -> list[Tensor]:

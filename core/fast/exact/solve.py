@@ -8,7 +8,7 @@ import numpy as np
 
 from ...common.arrays import EPSILON, Array, lazy
 from ...regression import LINE, Model
-from ..backends import Backend
+from ..backends.interface import Backend
 from ..products import all_dots
 from .basis import Basis
 from .checks import check_range, refuse_dependence

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...common.arrays import Array, Namespace, Tensor
 from ...regression import Model
-from ..backends import Backend
+from ..backends.interface import Backend
 from ..products import all_dots
 from .basis import Basis, basis_terms, power_of_two_above
 from .double import Double

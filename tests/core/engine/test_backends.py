@@ -18,8 +18,8 @@ from core import (
     least_squares,
     tensorflow_problem,
 )
-from core.descent.driver import Drive
 from core.fast import backends
+from core.fast.compiled import CompiledLoop
 
 
 def test_numpy_work_never_imports_tensorflow(request):
@@ -62,7 +62,9 @@ def test_changed_numbers_compile_nothing(data_a, data_b, loss, batch, tf):
     def compiled(data, delta, runner, plan):
         objective = Objective(Regression(*data, backend="tensorflow"), loss, delta, standardize=delta > 1)
         descend_on(objective, runner, plan)
-        program = Drive(objective, [runner], np.ones((1, 1)), plan).prepare()[0]
+        program = CompiledLoop(
+            objective.fast_problem(plan), [runner], np.zeros(2), None, np.ones((1, 1)), None
+        ).program
         return program, program.experimental_get_tracing_count()
 
     first = compiled(data_a, 1, Runner("adam", 0.1), Plan(50, batch_size=batch))

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -47,9 +49,10 @@ def test_rules_follow_keras(data_a, name, defaults, tf):
 def test_one_update_agrees_between_backends(name, tf):
     random, optimizer, tensorflow = np.random.default_rng(0), OPTIMIZERS[name], get_backend("tensorflow")
     now = Moment(random.normal(size=5), random.normal(size=5), 0.1, 7.0)
-    arguments = (now, {key: random.uniform(size=5) for key in optimizer.state}, Runner(name).settings)
-    there = optimizer.rule(tensorflow.xp, *tensorflow.place(arguments))
-    for key, value in optimizer.rule(np, *arguments).items():
+    last, settings = {key: random.uniform(size=5) for key in optimizer.state}, Runner(name).settings
+    *placed, placed_settings = tensorflow.place((now, last, vars(settings)))
+    there = optimizer.rule(tensorflow.xp, *placed, SimpleNamespace(**placed_settings))
+    for key, value in optimizer.rule(np, now, last, settings).items():
         assert_allclose(there[key], value, rtol=1e-12)
 
 
@@ -74,7 +77,6 @@ def test_the_terms_are_those_of_the_steps_taken(data_a, name):
     run = descend(*data_a, 2, optimizer=name, steps=30, schedule="cosine", batch_size=6, held={2: 0.01})
     assert_allclose(np.diff(run.points, axis=0), run.terms["step"][:-1], atol=1e-14)
     assert {term.shape for term in run.terms.values()} == {(31, 3)}
-    assert OPTIMIZERS[name].source.startswith(f"def {name}(")
 
 
 def test_adams_terms_make_up_its_step(data_a):

@@ -7,7 +7,7 @@ import pytest
 
 from core import OPTIMIZERS, InputError, Objective, Plan, Regression, Runner, descend, descend_on, sweep
 from core.descent.arrival import arrival
-from core.diagnosis import Cause
+from core.diagnosis.verdict import Cause
 from core.fitting import samples
 
 TWENTY = np.arange(1.0, 21)

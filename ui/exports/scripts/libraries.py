@@ -9,7 +9,7 @@ from core import OPTIMIZERS, Message, Objective, Run, Runner
 from core.common.arrays import EPSILON
 
 from .engine_source import constants, settings, update_rule
-from .problems import Problem, array
+from .problems import ProblemSource, array
 
 _KERAS_VARIANTS = {
     "momentum": ("SGD", []),
@@ -35,7 +35,7 @@ class Library:
     imports: str
     # The namespace that formulas are written in.
     module: str
-    steps: Callable[[Run, Problem], Steps]
+    steps: Callable[[Run, ProblemSource], Steps]
     prediction: str = "X @ theta"
     parameters: str = "theta"
     # Source for a loss as a plain number.
@@ -44,13 +44,13 @@ class Library:
     rounding: Callable[[Runner], float] = lambda runner: EPSILON
 
 
-def _numpy(run: Run, problem: Problem) -> Steps:
+def _numpy(run: Run, problem: ProblemSource) -> Steps:
     rule, state, update = _own_rule(run)
     update = [f"gradient = gradient_of(theta{problem.batch})", *update]
     return Steps(f"theta = np.array({array(run.points[0])})\n{state}", update, "theta.copy()", rule)
 
 
-def _torch(run: Run, problem: Problem) -> Steps:
+def _torch(run: Run, problem: ProblemSource) -> Steps:
     rule, state, update = _own_rule(run)
     setup = f"theta = torch.tensor({array(run.points[0])}, dtype=torch.float64, requires_grad=True)\n{state}"
     update = [
@@ -72,7 +72,7 @@ def _own_rule(run: Run) -> tuple[str, str, list[str]]:
     return rule.source, first, [*lines, "theta += step"]
 
 
-def _keras(run: Run, problem: Problem) -> Steps:
+def _keras(run: Run, problem: ProblemSource) -> Steps:
     runner = run.runner
     name, options = _KERAS_VARIANTS.get(runner.optimizer, (OPTIMIZERS[runner.optimizer].name, []))
     options = [*(f"{key}=np.float64({value!r})" for key, value in settings(runner).items()), *options]
@@ -102,7 +102,7 @@ def _keras_rounding(runner: Runner) -> float:
     return max([EPSILON, *errors])
 
 
-def _linear(run: Run, problem: Problem) -> Steps:
+def _linear(run: Run, problem: ProblemSource) -> Steps:
     assert isinstance(run.surface, Objective)
     start, runner = run.points[0], run.runner
     bias = run.surface.regression.intercept and len(start) > 1

@@ -33,7 +33,7 @@ _WORDS = {
 
 
 @dataclass(frozen=True)
-class Problem:
+class ProblemSource:
     title: str
     # Defines loss(), and for NumPy gradient_of().
     source: str
@@ -44,7 +44,7 @@ class Problem:
     result: str = "result = path[-1]"
 
 
-def landscape(run: Run, module: str) -> Problem:
+def landscape(run: Run, module: str) -> ProblemSource:
     height: Any
     height, constants = run.surface.slope(run.plan)
     point = (Symbols(module), Code("x"), Code("y"), *constants)
@@ -58,12 +58,12 @@ def landscape(run: Run, module: str) -> Problem:
             f"\n\ndef gradient_of(theta):\n    x, y = theta\n{_statement('by_x = ', by_x)}\n"
             f"{_statement('by_y = ', by_y)}\n    return np.array([by_x, by_y])\n"
         )
-    return Problem("a function f(x, y)", source)
+    return ProblemSource("a function f(x, y)", source)
 
 
 def regression(
     run: Run, objective: Objective, dataset: Dataset, module: str, prediction: str, parameters: str
-) -> Problem:
+) -> ProblemSource:
     """`prediction` is the source for ŷ, from X and the variable called `parameters`."""
     loss, gradient = _LOSSES[objective.loss]
     source = f"{_data(objective, dataset)}\n{_design(objective)}"
@@ -76,7 +76,7 @@ def regression(
     if module == "np":
         source += f"\n\ndef gradient_of{head}{gradient}\n"
     batch = ", X[rows], y[rows]" if run.batch_size else ", X, y"
-    return Problem(f"the loss {objective.kind.formula}", source, ", X, y", batch, _in_user_units(objective))
+    return ProblemSource(f"the loss {objective.kind.formula}", source, ", X, y", batch, _in_user_units(objective))
 
 
 def needs_data_file(objective: Objective) -> bool:

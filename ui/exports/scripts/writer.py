@@ -11,7 +11,7 @@ from .engine_source import schedule_share
 from .expectations import Expectation, expectation
 from .expressions import literal
 from .libraries import LIBRARIES, Library, Steps
-from .problems import Problem
+from .problems import ProblemSource
 
 _BATCHES = '''\
 def batches(n, size, seed):
@@ -49,7 +49,7 @@ def write_script(
     return f'"""{introduction}\n"""\n\n{imports}{gap}{body}\n'
 
 
-def _introduction(run: Run, library: Library, problem: Problem, expected: Expectation) -> str:
+def _introduction(run: Run, library: Library, problem: ProblemSource, expected: Expectation) -> str:
     name = OPTIMIZERS[run.runner.optimizer].name
     paragraphs = [
         f"{name} on {problem.title}: {library.name}.",
@@ -68,7 +68,7 @@ def _schedule(run: Run) -> str:
     )
 
 
-def _loop(run: Run, library: Library, problem: Problem, steps: Steps) -> str:
+def _loop(run: Run, library: Library, problem: ProblemSource, steps: Steps) -> str:
     plan = run.plan
     loss = library.number.format(f"loss({library.parameters}{problem.everything})")
     count = run.updates if run.blew_up or run.cancelled else plan.steps

@@ -1,62 +1,75 @@
-"""The record of one descent."""
+"""The record of one descent, and what can be read from it."""
 
-from collections.abc import Hashable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..common.arrays import Array, lazy
-from ..common.messages import Message
+from ..fast.batches import Batches
 from ..optimizers import OPTIMIZERS, Moment, Terms
+from ..settings import Plan, Runner
 from .arrival import NOISY_STAY, USUAL_STAY, arrival
-
-if TYPE_CHECKING:
-    from ..diagnosis import Advice, Status, Verdict
-    from .driver import Drive
+from .driver import Walk
+from .surface import Surface
 
 
-class Run:
-    """Every array has updates + 1 rows. Row i holds the point after i updates, and what the next one uses."""
+@dataclass
+class Timings:
+    """Seconds."""
 
-    def __init__(self, drive: "Drive", index: int) -> None:
-        self._drive, self._index = drive, index
-        self.surface, self.plan = drive.surface, drive.plan
-        self.runner = drive.runners[index // drive.rates.shape[1]]
-        self.learning_rate = float(drive.rates.flat[index])
-        self.updates = int(drive.ends[index])
-        rows = slice(0, self.updates + 1)
-        self.points: Array = drive.points[rows, index]  # in the coordinates that descent moves in
-        self.gradients: Array = drive.gradients[rows, index]  # in the same, and of the batch if there is one
-        self.losses: Array = drive.losses[rows, index]  # on all the data; NaN between measurements
-        self.loss_interval = drive.loss_interval
-        self.blew_up, self.stopped = bool(drive.blew_up[index]), bool(drive.stopped[index])
-        self.cancelled, self.timings = drive.cancelled, drive.timings
-        self.backend, self.device = drive.backend_name, drive.backend.device
-        self.batch_size = drive.batches.size if drive.batches else None
-        self.steps_per_epoch = drive.batches.per_epoch if drive.batches else 1
-        # Variations of this run, which finding its cause and its advice share.
-        self.trials: dict[Hashable, Run | None] = {}
+    transfer: float = 0.0
+    compile: float = 0.0
+    run: float = 0.0
+    losses: float = 0.0  # measuring them, where the steps did not find them anyway
+
+
+@dataclass(eq=False, repr=False)
+class Record(Walk):
+    """A walk, with what it was made of. All else is worked out when it is first asked for."""
+
+    find_surface: Callable[[], Surface]
+    runner: Runner
+    plan: Plan
+    batch_size: int | None
+    timings: Timings
+    loss_interval: int = 1
+    backend: str = "numpy"
+    device: str = "CPU"
 
     def __repr__(self) -> str:
         return f"Run({self.runner.optimizer}, learning_rate={self.learning_rate}, updates={self.updates})"
 
     @lazy
-    def path(self) -> Array:
-        """The parameters in the user's units."""
-        with np.errstate(over="ignore", invalid="ignore"):
-            path = np.array(self.surface.to_user(self.points))
-        path[0] = self._drive.first_row
-        return path
+    def surface(self) -> Surface:
+        return self.find_surface()
+
+    @property
+    def learning_rate(self) -> float:
+        return float(self.rates[0])
+
+    @property
+    def updates(self) -> int:
+        return len(self.points) - 1
+
+    @lazy
+    def trials(self) -> "dict[Hashable, Record | None]":
+        """Variations of this run, which finding its cause and its advice share."""
+        return {}
+
+    @lazy
+    def _batches(self) -> Batches:
+        return Batches(self.surface.n, self.batch_size or self.surface.n, self.plan.seed, self.plan.steps)
+
+    @property
+    def steps_per_epoch(self) -> int:
+        return self._batches.per_epoch if self.batch_size else 1
 
     @lazy
     def excess(self) -> Array:
         """The loss above the minimum. It is negative where a landscape falls lower still."""
         return self.surface.excess(self.points, self.losses)
-
-    @lazy
-    def rates(self) -> Array:
-        return self._drive.rates_at(np.arange(self.updates + 1.0))[:, self._index]
 
     @property
     def epoch_losses(self) -> Array:
@@ -65,9 +78,9 @@ class Run:
 
     def batch_rows(self, row: int) -> NDArray[np.int32]:
         """The rows of the data that gave gradients[row]."""
-        if self._drive.batches is None:
+        if self.batch_size is None:
             return np.arange(self.surface.n, dtype=np.int32)
-        rows: NDArray[np.int32] = self._drive.batches.rows(row, 1)[0]
+        rows: NDArray[np.int32] = self._batches.rows(row, 1)[0]
         return rows[rows >= 0]
 
     @lazy
@@ -76,12 +89,11 @@ class Run:
 
         Rules are pure, so the same function gives them again from the recorded gradients.
         """
-        optimizer, settings = OPTIMIZERS[self.runner.optimizer], self.runner.settings
+        rule, last = self.runner.rule(), OPTIMIZERS[self.runner.optimizer].state
         history: list[Terms] = []
-        last: Terms = {name: np.full(self.surface.size, first) for name, first in optimizer.state.items()}
         with np.errstate(all="ignore"):
             for t, now in enumerate(zip(self.gradients, self.points, self.rates, strict=True), start=1):
-                last = optimizer.rule(np, Moment(*now, float(t)), last, settings)
+                last = rule(Moment(*now, t), last)
                 history.append(last)
         ones = np.ones(self.surface.size)
         terms = {
@@ -136,28 +148,3 @@ class Run:
         if not self.runner.inertia and self.learning_rate < (self.stable_rate or 0):
             return 0.0  # plain descent at a stable rate lowers the loss at every step
         return NOISY_STAY if self.batch_size and self.runner.schedule == "constant" else USUAL_STAY
-
-    # The diagnosis is built on descent, as it makes trial runs, so it is imported on use.
-    @lazy
-    def verdict(self) -> "Verdict":
-        from ..diagnosis import judge
-
-        return judge(self)
-
-    @lazy
-    def advice(self) -> "Advice | None":
-        """A change that was tried and helped."""
-        from ..diagnosis import advise
-
-        return advise(self)
-
-    @property
-    def status(self) -> "Status":
-        return self.verdict.status
-
-    @property
-    def message(self) -> Message:
-        """The status with its cause, and the advice if there is any."""
-        if self.advice is None:
-            return self.verdict.message
-        return Message("{verdict} {advice}", verdict=self.verdict.message, advice=self.advice.message)

@@ -1,35 +1,24 @@
-"""The coordinates that descent moves in, and the squared loss written in them."""
+"""A regression's squared loss in the coordinates of descent, with all the digits of the exact fit."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..common.arrays import Array, lazy
 from ..common.messages import InputError
-from ..fast.exact.precise import cholesky, decimals, floats, invert_triangle, precisely
-from ..fitting.fit import Regression
+from ..regression import Coordinates
+from .exact.precise import cholesky, decimals, floats, invert_triangle, precisely
+from .exact.solve import Solution
 
 
-class Coordinates:
-    """The parameters θ multiply powers of z = (x − centre)/scale, and SSE = least + ‖triangle·θ − target‖²."""
+class Bowl:
+    """SSE = least + ‖triangle·θ − target‖²."""
 
     @precisely
-    def __init__(
-        self, regression: Regression, standardize: bool, free: NDArray[np.bool_], held: Array
-    ) -> None:
-        solution, columns = regression.solution, regression.model.columns
+    def __init__(self, solution: Solution, sse: float, coordinates: Coordinates) -> None:
+        free, held = coordinates.free, coordinates.start
         self.free = free
-        self.centre, self.scale = np.zeros(columns), np.ones(columns)
-        spread = solution.user_spread
-        self.to_user = self.from_user = np.eye(regression.size)
-        if standardize and regression.degree:
-            # Centring mixes each coefficient into all the lower ones, which could then not be held.
-            mixed = slice(0, 1) if columns > 1 else slice(0, -1)
-            self.centre, self.scale = _standard(regression, centred=regression.intercept and all(free[mixed]))
-            spread = solution.spread(self.centre, self.scale)
+        is_plain = not coordinates.centre.any() and (coordinates.scale == 1).all()
+        spread = solution.user_spread if is_plain else solution.spread(coordinates.centre, coordinates.scale)
         self._triangle = triangle = invert_triangle(spread)
-        if standardize:
-            to_user = solution.user_spread @ triangle
-            self.to_user, self.from_user = floats(to_user), floats(invert_triangle(to_user))
         self.triangle, self.target = floats(triangle), floats(solution.target)
         self.to_internal = floats(solution.inverse_triangle @ triangle)
         if not 1e-150 < np.abs(self.triangle[:, free]).max() <= np.abs(self.triangle).max() < 1e150:
@@ -37,7 +26,7 @@ class Coordinates:
 
         # The least error that brings the held parameters to their values.
         target = solution.target
-        self.least_sse = regression.fit.sse
+        self.least_sse = sse
         if not free.all():
             rows = solution.user_spread[~free]
             inverse = invert_triangle(cholesky(rows @ rows.T))
@@ -45,7 +34,7 @@ class Coordinates:
             target = target + error
             self.least_sse += float(error @ error)
         self.target_at_minimum = floats(target)
-        self.minimum = np.where(free, floats(spread @ target), self.from_user @ held)
+        self.minimum = np.where(free, floats(spread @ target), coordinates.in_z @ held)
         self._spread = spread
 
     @lazy
@@ -81,14 +70,12 @@ class Coordinates:
         return np.asarray(np.sort(np.where(large / large[-1] > small[0] / small, large, small)) ** 2)
 
 
-def _standard(regression: Regression, centred: bool) -> tuple[Array, Array]:
-    """Each column's mean and standard deviation, or 0 and its root mean square, from the sums
-    already made."""
-    basis, gram = regression.solution.basis, regression.solution.gram
-    terms = slice(1, 1 + regression.model.columns)
+@precisely
+def moments_of(solution: Solution) -> tuple[Array, Array]:
+    """Each column's mean and standard deviation, from the sums already made."""
+    basis, gram = solution.basis, solution.gram
+    terms = slice(1, 1 + basis.model.columns)
     mean, square = gram[0, terms] / gram[0, 0], gram.diagonal()[terms] / gram[0, 0]
-    if not regression.intercept:
-        return np.zeros(len(mean)), floats(np.sqrt(square)) / basis.reach
-    centre = floats(decimals(basis.centre) + mean / decimals(basis.gain))
-    deviation = floats(np.sqrt(square - mean * mean)) / basis.gain
-    return (centre, deviation) if centred else (np.zeros(len(mean)), np.hypot(centre, deviation))
+    centre, gain = (basis.centre, basis.gain) if basis.model.intercept else (0 * basis.centre, basis.reach)
+    variance = np.maximum(square - mean * mean, decimals(0))
+    return floats(decimals(centre) + mean / decimals(gain)), floats(np.sqrt(variance)) / gain

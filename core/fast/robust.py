@@ -1,56 +1,53 @@
-"""The minimum of an objective with the Huber or absolute loss.
+"""The minimum of the Huber or absolute loss, found exactly.
 
 On large data only the points near a corner of the loss are kept, and the rest are summed (Portnoy and
 Koenker, 1997).
 """
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 import numpy as np
 
 from ..common.arrays import Array, blocks
-from ..fast.huber_search import HuberSearch
-from ..fast.products import all_dots
-from ..losses import ABSOLUTE
-
-if TYPE_CHECKING:
-    from .objective import Objective
+from ..fitting.fit import Regression
+from ..losses import Loss, absolute, huber
+from .bowl import Bowl
+from .huber_search import HuberSearch
+from .products import all_dots
 
 _SMALL = 10_000
 
 
-def robust_minimum(objective: "Objective") -> tuple[Array, float]:
-    """The best point and its loss."""
-    data, n = _Data(objective), objective.n
-    corner = 0.0 if objective.kind.penalty is ABSOLUTE else objective.delta
+def corner_of(loss: Loss, settings: Mapping[str, float]) -> float | None:
+    """The size of residual at which the loss turns straight; None for a loss that is not supported here."""
+    return {absolute: 0.0, huber: settings.get("delta")}.get(loss.value)
+
+
+def robust_move(data: "FromLeastSquares", corner: float, nothing: float) -> None:
+    """Moves the data's position to the minimum. A distance of `nothing` is too small to matter."""
+    n = data.regression.n
     sample = max(_SMALL, round(n ** (2 / 3)))
     rows = slice(None) if n <= sample else np.random.default_rng(0).integers(n, size=sample)
     search = HuberSearch(*data.read(rows))
     data.position += search.minimise(corner)
     if n > sample:
         radius = float(np.quantile(_room(search.design, search.residuals, corner), min(3 * sample / n, 1)))
-        radius = max(radius, 1e-3 * float(np.abs(search.residuals).mean())) or 1e-9 * objective.rough_loss()
+        radius = max(radius, 1e-3 * float(np.abs(search.residuals).mean())) or nothing
         # Within the radius no summed point can pass a corner, so a minimum found there is the true one.
         while np.linalg.norm(move := data.near_corners(corner, radius).minimise(corner)) > radius:
             radius = 3 * radius or np.inf
         data.position += move
-    charges = (objective.kind.penalty.charge(np, residuals, corner).sum() for _, residuals in data.blocks())
-    coordinates = objective.coordinates
-    return coordinates.minimum + coordinates.free_spread @ data.position, objective.factor * float(
-        sum(charges)
-    )
 
 
-class _Data:
+class FromLeastSquares:
     """The data seen from `position`: a move from the least-squares fit, in directions orthonormal on it."""
 
-    def __init__(self, objective: "Objective") -> None:
-        self.regression, coordinates = objective.regression, objective.coordinates
-        self.directions = self.regression.solution.float_inverse_triangle
-        self.origin = self.directions @ coordinates.target_at_minimum
-        if not objective.free.all():
-            self.directions = coordinates.to_internal @ coordinates.free_spread
+    def __init__(self, regression: Regression, bowl: Bowl) -> None:
+        self.regression, self.directions = regression, regression.solution.float_inverse_triangle
+        self.origin = self.directions @ bowl.target_at_minimum
+        if not bowl.free.all():
+            self.directions = bowl.to_internal @ bowl.free_spread
         self.position = np.zeros(self.directions.shape[1])
 
     def read(self, rows: Any) -> tuple[Array, Array]:
