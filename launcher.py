@@ -5,6 +5,7 @@ import socket
 import sys
 import threading
 import time
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
@@ -34,17 +35,14 @@ def main() -> None:
     parser.add_argument("--lan", action="store_true", help="serve everyone on the local network, too")
     options = parser.parse_args()
 
-    from streamlit.web.cli import main as streamlit
+    internals = import_module(f"{__package__}.ui.app.internals" if __package__ else "ui.app.internals")
+    threading.Thread(target=warm_up, args=[internals.is_serving], daemon=True).start()
+    sys.exit(internals.run_command(streamlit_arguments(options)))
 
-    threading.Thread(target=warm_up, daemon=True).start()
-    sys.exit(streamlit(streamlit_arguments(options), prog_name="streamlit"))
 
-
-def warm_up() -> None:
+def warm_up(is_serving: Callable[[], bool]) -> None:
     """Import the engine in the idle moment between the server's start and the browser's first request."""
-    from streamlit import runtime
-
-    while not runtime.exists():
+    while not is_serving():
         time.sleep(0.05)
     time.sleep(0.2)
     # Streamlit has put this folder on the path by now.

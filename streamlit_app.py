@@ -1,5 +1,5 @@
 """Descent Lab. Start it with `streamlit run streamlit_app.py`."""
 
-from ui.shell import run_app
+from ui.app.shell import run_app
 
 run_app()

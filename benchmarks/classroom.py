@@ -23,7 +23,8 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import ClientConnection, connect
 
-from ui.sharing.format import Experiment, to_code
+from ui.experiment import Experiment
+from ui.stored import to_code
 
 from .browser import serve
 

@@ -23,7 +23,7 @@ from core import (
     sweep,
 )
 from core.common.arrays import Array
-from core.descent.driver import Drive
+from core.fast.batches import Batches
 
 RATE = 0.01
 Contenders = dict[str, Callable[[], Array]]
@@ -89,9 +89,7 @@ def race_row(n: int, loss: str, names: list[str], steps: int, target: float | No
 def batch_row(n: int, target: float | None) -> Row:
     x, y = line_data(n)
     plan = Plan(n // 32, batch_size=32)
-    batches = Drive(Objective(Regression(x, y)), [Runner()], np.ones((1, 1)), plan).batches
-    assert batches is not None
-    order = batches.rows(0, plan.steps).ravel()
+    order = Batches(n, 32, plan.seed, plan.steps).rows(0, plan.steps).ravel()
     peers: Contenders = {
         f"Keras fit (steps_per_execution {count})": keras_fit(x[order], y[order], RATE, 32, count)
         for count in (250, 3125)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from core.common.arrays import Array
-from ui.exports.sheets import SheetColumn, Sheet
+from ui.exports.sheets import Sheet, SheetColumn
 
 
 def writers(table: Array) -> dict[str, Callable[[], object]]:

@@ -18,7 +18,7 @@ import numpy as np
 from benchmarks.engine_timing import check_agreement, duration, line_data, print_table, time_all
 from core import Objective, Plan, Regression, Runner, descend_on
 from core.common.arrays import Array, Tensor
-from core.descent.driver import Drive
+from core.fast.compiled import CompiledLoop
 
 RUNNER = Runner("adam", 0.05)
 CHECKED_STEPS = 100
@@ -29,12 +29,11 @@ def export(folder: Path, points: int, steps: int) -> None:
     import tensorflow as tf
 
     objective = Objective(Regression(*line_data(points)), "huber")
-    drive = Drive(objective, [RUNNER], np.array([[RUNNER.learning_rate]]), Plan(steps, backend="tensorflow"))
-    if steps >= drive.capacity:
-        raise SystemExit(f"One program takes at most {drive.capacity - 1} steps.")
-    program: Any
-    program, fixed, carry = drive.prepare()
-    arguments = (*fixed, carry, *drive.inputs(0, steps + 1))
+    rates = np.full((steps + 1, 1), RUNNER.learning_rate)
+    loop = CompiledLoop(objective.fast_problem(Plan(steps)), [RUNNER], np.zeros(2), None, rates, None)
+    if steps >= loop.capacity:
+        raise SystemExit(f"One program takes at most {loop.capacity - 1} steps.")
+    program, arguments = loop.program, (*loop.fixed, loop.carry, *loop.inputs(0, steps + 1))
     (folder / f"{points}.mlir").write_text(
         program.experimental_get_compiler_ir(*arguments)(stage="stablehlo")
     )
@@ -69,8 +68,8 @@ def through_torch(x: Tensor, y: Tensor, steps: int, compiled: bool) -> Callable[
 
     def by_hand(theta: Tensor) -> tuple[Tensor, Tensor]:
         residuals = theta[0] + theta[1] * x - y
-        pulls = residuals.clamp(-1, 1)
-        return (pulls * (residuals - 0.5 * pulls)).mean(), torch.stack([pulls.mean(), (pulls * x).mean()])
+        slopes = residuals.clamp(-1, 1)
+        return (slopes * (residuals - 0.5 * slopes)).mean(), torch.stack([slopes.mean(), (slopes * x).mean()])
 
     def step(theta: Tensor, m: Tensor, v: Tensor, t: Tensor) -> tuple[Tensor, ...]:
         loss, gradient = (by_hand if compiled else by_autograd)(theta)

@@ -90,9 +90,11 @@ def _plain_run(
     steps = gradient_descent(problem, rule, theta, OPTIMIZERS[runner.optimizer].state, rates, dealt)
     chunks = in_chunks(steps, 1024, lambda rows, points: (rows, problem.value(points)))
     ending = Ending(runner.adaptive, lambda: objective().rough_loss(), problem.loss.to_sum(n))
-    (walk,) = record(chunks, plan, rates[:, None], coordinates, ending)
+    (trajectory,) = record(chunks, plan, rates[:, None], coordinates, ending)
     took = Timings(run=perf_counter() - began)
-    return Run(**vars(walk), find_surface=objective, runner=runner, plan=plan, batch_size=size, timings=took)
+    return Run(
+        **vars(trajectory), find_surface=objective, runner=runner, plan=plan, batch_size=size, timings=took
+    )
 
 
 def _plain_model(x: Array, y: Array, degree: int, intercept: bool) -> Model | None:

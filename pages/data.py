@@ -3,19 +3,22 @@
 import streamlit as st
 
 from core import InputError, Message
-from ui import controls, data, player, shell
-from ui.data import inputs, own, reading
-from ui.fitting import report
-from ui.fitting.model import current_model
-from ui.fitting.prediction import prediction_controls
-from ui.fitting.scene import build_scene
-from ui.fitting.settings import HOLD_OUT, SPLIT_SEED, TEST_PERCENT
+from ui.app import controls, player, session, shell
+from ui.app.data import inputs, own, reading
+from ui.app.data.choice import current_data, current_scene, current_setup
+from ui.app.data.picker import picker
+from ui.app.fitting import report
+from ui.app.fitting.prediction import prediction_controls
+from ui.player import Event
+from ui.scenes.fit_model import fit_of
+from ui.settings.data import DEGREE, INTERCEPT
+from ui.settings.fitting import HOLD_OUT, SPLIT_SEED, TEST_PERCENT
 from ui.translation import tr, tr_markdown
 
 with shell.enter(Message("Fit your own data")):
-    data.picker(with_own_controls=False)
+    picker(with_own_controls=False)
 
-attempt, dataset = own.at_hand(), data.current_data()
+attempt, dataset = own.at_hand(), current_data()
 with controls.bar():
     inputs.uploader("page")
     inputs.paste_menu()
@@ -25,13 +28,13 @@ with controls.bar():
         reading.column_controls(attempt)
     else:
         st.caption(tr("CSV, text or Excel, just as it was saved. It becomes the data of every page."))
-    controls.integer(data.DEGREE, tr("Degree"), width=130, disabled=dataset.x.ndim > 1)
+    controls.integer(DEGREE, tr("Degree"), width=130, disabled=dataset.x.ndim > 1)
     with st.popover(tr("Model"), icon=":material/tune:", key="model-menu"), st.container(width=340):
         if attempt:
             reading.more_columns_control(attempt)
             reading.time_unit_control(attempt)
-        controls.toggle(data.INTERCEPT, tr("Intercept"))
-        if HOLD_OUT.get():
+        controls.toggle(INTERCEPT, tr("Intercept"))
+        if session.get(HOLD_OUT):
             controls.slider(TEST_PERCENT, tr("Share held out"), format="%d%%")
             controls.integer(SPLIT_SEED, tr("Seed of the split"))
 
@@ -47,21 +50,21 @@ results, test = numbers.container(gap="xsmall", key="results"), numbers.containe
 with test:
     controls.toggle(HOLD_OUT, tr("Hold out points to test for overfitting"))
 try:
-    model = current_model()
+    model = fit_of(setup := current_setup())
 except InputError as error:
     figures.error(tr_markdown(error.message), icon=":material/error:")
 else:
     with results:
         report.coefficient_table(model)
-        prediction = prediction_controls(model)
+        prediction_controls(setup, model)
     if model.trials:
         test.caption(report.held_out_sentence(model))
 
-    def choose_degree(event: player.Event) -> None:
-        data.DEGREE.set(min(max(round(event.x), 1), len(model.trials) or 1))
+    def choose_degree(event: Event) -> None:
+        session.put(DEGREE, min(max(round(event.x), 1), len(model.trials) or 1))
 
     with figures:
-        player.show(build_scene(model, prediction), "data", choose_degree)
+        player.show(current_scene(), "data", choose_degree)
 
 if attempt and attempt.points:
     with st.container(horizontal=True, vertical_alignment="center", key="rows-used"):
@@ -73,7 +76,7 @@ elif dataset.credit:
 
 editor = controls.fold(tr("Type or edit the values"), "editor")
 if editor.open:
-    from ui.fitting.editor import show_editor  # it brings in Arrow and pandas
+    from ui.app.fitting.editor import show_editor  # it brings in Arrow and pandas
 
     with editor:
         show_editor()

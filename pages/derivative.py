@@ -3,9 +3,11 @@
 import streamlit as st
 
 from core import Message
-from ui import controls, data, exports, shell
-from ui.derivative.settings import VIEW
-from ui.derivative.views import STYLE, VIEWS
+from ui.app import controls, exports, session, shell
+from ui.app.data.choice import current_data
+from ui.app.derivative.views import VIEWS
+from ui.scenes import STYLES
+from ui.settings.derivative import VIEW
 from ui.translation import tr
 
 HEADINGS = {
@@ -15,7 +17,7 @@ HEADINGS = {
     "loss": Message("Which way makes the loss smaller?"),
 }
 
-with shell.enter(HEADINGS[VIEW.get()]):
+with shell.enter(HEADINGS[session.get(VIEW)]):
     names = {
         "secant": tr("1 · Secant to tangent"),
         "steps": tr("2 · Steps"),
@@ -24,6 +26,6 @@ with shell.enter(HEADINGS[VIEW.get()]):
     }
     view = controls.segments(VIEW, tr("View"), names, label_visibility="collapsed")
 
-st.html(STYLE)
+st.html(STYLES / "derivative.css")
 scene = VIEWS[view]()
-exports.take_home(scene, "derivative", HEADINGS[view], data.current_data() if view == "loss" else None)
+exports.take_home(scene, "derivative", HEADINGS[view], current_data() if view == "loss" else None)

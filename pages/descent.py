@@ -3,20 +3,18 @@
 import streamlit as st
 
 from core import Message
-from ui import controls, data, exports, player, shell
-from ui.descent import controls as own
-from ui.descent.experiment import current_experiment
-from ui.descent.scene import build_scene
-from ui.descent.settings import SOLID, TRAINING
-from ui.descent.working import show_working
-from ui.figures.equations import parameter_names
-from ui.figures.loss_map import LossMap
+from ui.app import controls, exports, player, shell
+from ui.app.data.choice import current_scene, current_setup
+from ui.app.data.picker import picker
+from ui.app.descent import controls as own
+from ui.app.descent.working import show_working
+from ui.scenes.runs.descent import descent_of
 from ui.translation import tr
 
 HEADING = Message("Walking downhill on the loss")
 
 with shell.enter(HEADING):
-    data.picker()
+    picker()
     more = st.popover(tr("More"), icon=":material/tune:", key="more", on_change="rerun")
 if more.open:
     with more:
@@ -24,16 +22,14 @@ if more.open:
 with controls.bar():
     own.main_controls()
 
-dataset, experiment = data.current_data(), current_experiment()
-objective = experiment.objective
-names = parameter_names(objective.regression.fit, objective.standardize)
-loss_map = LossMap(objective, names, experiment.run.points[0], TRAINING.pair.get(), SOLID.get())
+race, objective = descent_of(current_setup())
+(run,), dataset = race.runs, race.setup.dataset
 if more.open:
     with more:
-        own.parameter_controls(experiment, loss_map)
+        own.parameter_controls(objective, race.map)
 
-own.explanation(experiment)
-scene = build_scene(experiment, dataset, loss_map, story=data.SOURCE.get())
-player.show(scene, "descent", lambda event: own.handle(event, experiment.run, loss_map))
-show_working(experiment, dataset)
-exports.take_home(scene, "descent", HEADING, dataset, {"": experiment.run})
+own.explanation(objective, run)
+scene = current_scene()
+player.show(scene, "descent", lambda event: own.handle(event, run, race.map))
+show_working(objective, run, dataset)
+exports.take_home(scene, "descent", HEADING, dataset, {"": run})

@@ -3,23 +3,25 @@
 import streamlit as st
 
 from core import Message
-from ui import controls, data, exports, player, shell
-from ui.optimizers import controls as own
-from ui.optimizers import runners
-from ui.optimizers.race import current_race
-from ui.optimizers.scene import build_scene, map_of
-from ui.optimizers.settings import LANDSCAPE
-from ui.optimizers.working import show_working
+from ui.app import controls, exports, player, session, shell
+from ui.app.data.choice import current_data, current_scene, current_setup
+from ui.app.data.picker import picker
+from ui.app.optimizers import controls as own
+from ui.app.optimizers import runners
+from ui.app.optimizers.working import show_working
+from ui.scenes import STYLES
+from ui.scenes.runs.optimizers import race_of
+from ui.settings.optimizers import LANDSCAPE
 from ui.translation import tr
 
 HEADING = Message("A fair race between optimizers")
 
 with shell.enter(HEADING):
-    if LANDSCAPE.get() == "data":
-        data.picker()
+    if session.get(LANDSCAPE) == "data":
+        picker()
     field = st.popover(tr("Runners"), icon=":material/sprint:", key="runners", on_change="rerun")
     more = st.popover(tr("More"), icon=":material/tune:", key="more", on_change="rerun")
-st.html(own.STYLE)
+st.html(STYLES / "optimizers.css")
 if field.open:
     with field:
         runners.menu()
@@ -31,17 +33,16 @@ with controls.bar():
 
 # One container whatever it holds, so that the player below keeps its place and is not rebuilt.
 with st.container(key="above-race", gap="xsmall"):
-    if LANDSCAPE.get() == "typed":
+    if session.get(LANDSCAPE) == "typed":
         own.formula_control()
-    race = current_race()
+    race = race_of(current_setup())
     own.explanation(race)
-surface_map = map_of(race)
 if more.open:
     with more:
-        own.slice_control(surface_map)
+        own.slice_control(race.map)
 
-scene = build_scene(race, surface_map, story=f"{LANDSCAPE.get()} {data.SOURCE.get()}")
-player.show(scene, "optimizers", lambda event: own.handle(event, surface_map))
+scene = current_scene()
+player.show(scene, "optimizers", lambda event: own.handle(event, race.map))
 show_working(race)
-dataset = data.current_data() if LANDSCAPE.get() == "data" else None
+dataset = current_data() if session.get(LANDSCAPE) == "data" else None
 exports.take_home(scene, "optimizers", HEADING, dataset, dict(zip(race.names, race.runs, strict=True)))

@@ -3,13 +3,14 @@
 import streamlit as st
 
 from core import Message
-from ui import controls, shell
-from ui.scale import views
-from ui.scale.entry import current_entry
+from ui.app import controls, shell
+from ui.app.scale import views
+from ui.app.scale.entry import current_entry
+from ui.scenes import STYLES
 
 shell.enter(Message("How fast is descent on millions of points?"))
 
-st.html(views.STYLE)
+st.html(STYLES / "scale.css")
 entry = current_entry()
 running = entry if entry and entry.is_running else None
 with controls.bar():

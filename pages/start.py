@@ -3,10 +3,9 @@
 import streamlit as st
 
 from core import Message
-from ui import player, shell
-from ui.lesson import guide
-from ui.lesson.cover import cover_scene
-from ui.lesson.stops import STOPS
+from ui.app import guide, player, shell
+from ui.app.data.choice import current_scene
+from ui.lessons.stops import STOPS
 from ui.translation import tr
 
 shell.enter(Message("How does a line learn?"))
@@ -36,4 +35,4 @@ with words:
                 args=(id,),
             )
 with picture:
-    player.show(cover_scene(), "start")
+    player.show(current_scene(), "start")

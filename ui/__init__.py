@@ -1,1 +1,1 @@
-"""What the pages share: settings, controls, figures, the player and translations."""
+"""All that is shown. Only `app` needs Streamlit; the rest also works in a script or a notebook."""

@@ -6,15 +6,13 @@ must be a string literal, so that it can be extracted. For text declared at impo
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache, lru_cache
 from pathlib import Path
 
-import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-
-from core import Message
-from ui.settings import Setting
+from .engine import Message, choose
 
 CATALOGUES = Path(__file__).with_name("locales")
 
@@ -29,8 +27,9 @@ def _own_name(catalogue: Path) -> str:
 LANGUAGES = {"en": "English"} | {
     path.stem.replace("_", "-"): _own_name(path) for path in sorted(CATALOGUES.glob("*.po"), reverse=True)
 }
-# None follows the browser.
-LANGUAGE: Setting[str | None] = Setting("view.language", None, lambda code: code in (None, *LANGUAGES))
+_speaking: ContextVar[str | None] = ContextVar("language", default=None)
+# Asked outside `speaking`. The app puts its visitor's choice here, as callbacks run before any page does.
+ask_language: Callable[[], str] = lambda: "en"  # noqa: E731
 
 _INERT_IN_MARKDOWN = re.compile(r"(?!.*(?:www\.|--))[^\\`*_\[\]<>$~:@&#|\n\r]*", re.IGNORECASE)
 
@@ -60,9 +59,17 @@ def template(english: str) -> str:
 
 
 def language() -> str:
-    if get_script_run_ctx(suppress_warning=True) is None:
-        return "en"
-    return LANGUAGE.get() or language_of(st.context.locale or "")
+    return _speaking.get() or ask_language()
+
+
+@contextmanager
+def speaking(code: str) -> Iterator[None]:
+    choose(LANGUAGES, code)
+    token = _speaking.set(code)
+    try:
+        yield
+    finally:
+        _speaking.reset(token)
 
 
 @lru_cache(maxsize=64)

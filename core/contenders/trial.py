@@ -7,8 +7,9 @@ import numpy as np
 from ..common.arrays import Array, blocks
 from ..losses import LOSSES
 from ..settings import choose, whole_number
-from .limits import FEWEST_POINTS, MOST_EVER
 
+FEWEST_POINTS = 1000
+MOST_EVER = 2_000_000_000  # row numbers are 32-bit
 RACE_LOSSES = {id: LOSSES[id] for id in ("mse", "huber", "absolute")}
 # 0 stands for all the points.
 BATCH_SIZES = (0, 32, 512)

@@ -22,7 +22,7 @@ Measure: TypeAlias = Callable[[Rows, Array], tuple[Rows, Array]]
 
 
 @dataclass(eq=False, repr=False)
-class Walk:
+class Trajectory:
     """Each array has a row for each point of the way: that after i updates, and what the next one uses."""
 
     path: Array  # in the user's units
@@ -52,7 +52,7 @@ def in_chunks(steps: Iterator[tuple[Array, Array]], length: int, measure: Measur
 
 def record(
     chunks: Iterable[Chunk], plan: Plan, rates: Array, coordinates: Coordinates, ending: Ending
-) -> list[Walk]:
+) -> list[Trajectory]:
     """`rates` has a row for each step and a column for each run."""
     total, runs = rates.shape
     losses, ends, wild = np.full((total, runs), np.nan), np.full(runs, total), np.zeros(runs, bool)
@@ -73,7 +73,7 @@ def record(
             changes = np.abs(np.diff(found, axis=0, prepend=latest)) * ending.stop_scale
             over = high | (changes <= plan.stop_change)
             latest = found[-1:]
-        for run in np.flatnonzero(over.any(axis=0) & (ends == total)):
+        for run in np.flatnonzero(over.any(axis=0) & (ends == total)).tolist():
             row = int(over[:, run].argmax())
             # The path keeps the step that blew up, unless it is too large to be a number.
             ends[run], wild[run] = rows[row] - (not np.isfinite(found[row, run])), high[row, run]
@@ -82,10 +82,12 @@ def record(
             break
     path = coordinates.to_user(points[:done])
     path[0] = first_row(plan.start, coordinates.start, coordinates.free)
-    walks = []
+    trajectories = []
     for run, (end, blew_up) in enumerate(zip(ends.tolist(), wild.tolist(), strict=True)):
         own, stopped = (slice(min(end + 1, done)), run), end < total and not blew_up
-        walks.append(
-            Walk(path[own], points[own], gradients[own], losses[own], rates[own], blew_up, stopped, cancelled)
+        trajectories.append(
+            Trajectory(
+                path[own], points[own], gradients[own], losses[own], rates[own], blew_up, stopped, cancelled
+            )
         )
-    return walks
+    return trajectories

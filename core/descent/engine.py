@@ -53,7 +53,7 @@ def run_all(
     chunks = engine.on_numpy(wrap) if name == "numpy" else engine.on_tensorflow()
     owners, began = [runner for runner in runners for _ in grid[0]], perf_counter()
     ending = Ending([runner.adaptive for runner in owners], surface.rough_loss, surface.stop_scale())
-    walks = record(chunks, plan, engine.rates, surface.coordinates, ending)
+    trajectories = record(chunks, plan, engine.rates, surface.coordinates, ending)
     engine.timings.run += perf_counter() - began - engine.timings.losses
     shared: dict[str, Any] = {
         "find_surface": partial(_same, surface),
@@ -62,8 +62,8 @@ def run_all(
     }
     shared |= {"batch_size": surface.batch(plan.batch_size), "loss_interval": engine.loss_interval}
     return [
-        Record(**vars(walk), **shared, runner=runner, backend=name, device=device)
-        for walk, runner in zip(walks, owners, strict=True)
+        Record(**vars(trajectory), **shared, runner=runner, backend=name, device=device)
+        for trajectory, runner in zip(trajectories, owners, strict=True)
     ]
 
 

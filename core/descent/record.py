@@ -11,7 +11,7 @@ from ..fast.batches import Batches
 from ..optimizers import OPTIMIZERS, Moment, Terms
 from ..settings import Plan, Runner
 from .arrival import NOISY_STAY, USUAL_STAY, arrival
-from .driver import Walk
+from .driver import Trajectory
 from .surface import Surface
 
 
@@ -26,8 +26,8 @@ class Timings:
 
 
 @dataclass(eq=False, repr=False)
-class Record(Walk):
-    """A walk, with what it was made of. All else is worked out when it is first asked for."""
+class Record(Trajectory):
+    """A trajectory, with what it was made of. All else is worked out when it is first asked for."""
 
     find_surface: Callable[[], Surface]
     runner: Runner

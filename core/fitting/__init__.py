@@ -2,5 +2,3 @@
 
 from ..fast.exact.checks import MAX_COLUMNS, MAX_DEGREE
 from .fit import Fit, Regression, least_squares
-
-__all__ = ["MAX_COLUMNS", "MAX_DEGREE", "Fit", "Regression", "least_squares"]

@@ -90,6 +90,12 @@ class Regression:
             return 0.0
         return min(median_size(residuals - np.median(residuals)), 2 * resistant)
 
+    @property
+    def residual_scale(self) -> float:
+        """The typical residual or, where most points lie on the curve, a small share of y's spread."""
+        y = self.sample[1]
+        return self.typical_residual or median_size(y - np.median(y)) / 20
+
 
 def least_squares(
     x: ArrayLike,

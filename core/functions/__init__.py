@@ -3,5 +3,3 @@
 from .constants import Constant, parse_number
 from .function import Derivative, Function, parse_function
 from .limits import Shape, Slope
-
-__all__ = ["Constant", "Derivative", "Function", "Shape", "Slope", "parse_function", "parse_number"]

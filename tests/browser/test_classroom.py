@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import player, settle
-from ui.lesson.stops import STOPS
+from ui.lessons.stops import STOPS
 
 
 @pytest.mark.parametrize(("width", "height"), [(1280, 720), (1024, 768)])

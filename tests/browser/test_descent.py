@@ -3,7 +3,8 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import choose, pixel_of, player, seek, settle
 from tests.browser.menus import upload
-from ui.sharing.format import Experiment, to_code
+from ui.experiment import Experiment
+from ui.stored import to_code
 
 
 def test_a_click_on_the_contour_chooses_the_start(visit):

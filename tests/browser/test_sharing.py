@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import choose, pixel_of, player, seek, serve, settle
 from tests.browser.menus import upload
-from ui.sharing.format import from_code
+from ui.stored import from_code
 
 CSV = b"secret height,weight,other\n150,45,777\n160,52,777\n170,60,777\n180,65,777\n"
 

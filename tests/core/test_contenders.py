@@ -13,22 +13,14 @@ import pytest
 
 from core import InputError, Message, tensorflow_problem
 from core.common.memory import kills_for_memory
-from core.contenders import (
-    CONTENDERS,
-    RACE_LOSSES,
-    Queue,
-    Result,
-    Rules,
-    Standings,
-    Trial,
-    apart,
-    limits,
-    run_apart,
-    timing,
-)
-from core.contenders.race import Heats
+from core.contenders import CONTENDERS, RACE_LOSSES, Result, Standings, Trial, timing
 from core.contenders.standings import Finish
 from core.contenders.timing import Budget
+from ui.app.scale import limits
+from ui.app.scale import process as apart
+from ui.app.scale.heats import Heats, Rules
+from ui.app.scale.process import run_in_process
+from ui.app.scale.queueing import Queue
 
 needs_tensorflow = pytest.mark.skipif(tensorflow_problem() is not None, reason="no TensorFlow")
 ON_NUMPY = Rules(budget=1000, tensorflow=False)
@@ -168,7 +160,7 @@ def racing_processes():
 def test_a_race_apart_gives_the_same_paths(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     standings = Standings(Trial(2000, "huber", 32))
-    run_apart(standings, ON_NUMPY)
+    run_in_process(standings, ON_NUMPY)
     assert standings.is_complete
     for id, result in race(standings.trial).results(2000).items():
         np.testing.assert_array_equal(standings.outcome(id, 2000).path, result.path)
@@ -177,12 +169,12 @@ def test_a_race_apart_gives_the_same_paths(tmp_path, monkeypatch):
 def test_a_refusal_comes_back_from_the_other_process(monkeypatch):
     monkeypatch.setenv(limits.LIMIT_VARIABLE, "1000")
     with pytest.raises(InputError, match="at most 1,000"):
-        run_apart(Standings(Trial(2000)), ON_NUMPY)
+        run_in_process(Standings(Trial(2000)), ON_NUMPY)
 
 
 def test_cancelling_ends_the_process():
     standings = Standings(Trial(1_000_000))
-    job = Queue(patience=1000).submit(lambda check: run_apart(standings, ON_NUMPY, check))
+    job = Queue(patience=1000).submit(lambda check: run_in_process(standings, ON_NUMPY, check))
     while not standings.finishes and not job.ended.is_set():
         time.sleep(0.01)
     assert len(racing_processes()) == 1
@@ -197,7 +189,7 @@ def test_a_process_that_dies_outside_any_turn_gives_a_message():
             process.kill()
 
     with pytest.raises(InputError, match="broke off: the process ended with code SIGKILL"):
-        run_apart(Standings(Trial(1_000_000)), ON_NUMPY, kill)
+        run_in_process(Standings(Trial(1_000_000)), ON_NUMPY, kill)
 
 
 @pytest.mark.parametrize(
@@ -242,7 +234,7 @@ def test_the_others_finish_when_tensorflow_breaks(tmp_path, monkeypatch, source,
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     monkeypatch.setattr(apart, "kills_for_memory", iter(kills).__next__)
     standings = Standings(Trial(2000, "mse", 512))
-    run_apart(standings, Rules(budget=1000))
+    run_in_process(standings, Rules(budget=1000))
     assert standings.is_complete
     assert len(standings.finishes) == 2 * len(standings.entered)
     assert list(standings.results(2000)) == ["python", "textbook_numpy", "numpy"]

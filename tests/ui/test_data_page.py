@@ -12,10 +12,13 @@ from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 from streamlit.testing.v1 import AppTest
 
+from core import InputError
+from ui.app.data.inputs import MOST_MEGABYTES
+from ui.app.data.reading import row_ranges
 from ui.data.dataset import short_name
-from ui.data.inputs import MOST_MEGABYTES
-from ui.data.reading import row_ranges
+from ui.data.portable import own_data_from_json
 from ui.data.samples import SAMPLES
+from ui.memory import Memory
 
 LINE = b"x,y\n1,3\n2,\n3,7\n4,9\n"
 
@@ -216,14 +219,15 @@ def test_a_model_without_a_fit_leaves_the_controls_working(open_page):
 def round_trip(content, reading):
     import streamlit as st
 
-    from ui import data
-    from ui.data import own, portable
+    from ui.app import session
+    from ui.app.data import choice, own
+    from ui.data import portable
 
     own.load(own.File("private.csv", content), reading)
-    before, saved = data.current_data(), portable.own_data_to_json(own.in_use())
+    before, saved = choice.current_data(), portable.own_data_to_json(own.in_use())
     st.session_state.clear()
-    portable.own_data_from_json(saved)
-    st.session_state["result"] = (before, saved, data.current_data())
+    own.keep(portable.own_data_from_json(saved, session.memory()))
+    st.session_state["result"] = (before, saved, choice.current_data())
 
 
 @pytest.mark.parametrize(
@@ -252,12 +256,6 @@ def test_own_data_survives_json_exactly(content, reading):
     np.testing.assert_equal(vars(after), vars(before))
 
 
-def restore(saved):
-    from ui.data import portable
-
-    portable.own_data_from_json(saved)
-
-
 @pytest.mark.parametrize(
     "saved",
     [
@@ -268,8 +266,8 @@ def restore(saved):
     ],
 )
 def test_damaged_saved_data_is_refused(saved):
-    app = AppTest.from_function(restore, args=(saved,), default_timeout=60).run()
-    assert "damaged" in app.exception[0].message
+    with pytest.raises(InputError, match="damaged"):
+        own_data_from_json(saved, Memory())
 
 
 def test_a_large_upload_is_not_spooled_to_disk():

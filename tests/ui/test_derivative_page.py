@@ -13,15 +13,15 @@ from core import Regression, parse_function
 from core.calculus.loss_slice import LossSlice
 from core.functions import parse_number
 from tests.ui.widgets import widget
-from ui.data import Dataset
-from ui.derivative import settings
-from ui.derivative.loss_scene import LossScene
-from ui.derivative.partial_scene import PartialScene
-from ui.derivative.secant_scene import SecantScene
-from ui.derivative.steps_scene import downhill_scene, prediction_scene
-from ui.figures.basics import span
-from ui.figures.data import DataView
+from ui.data.dataset import Dataset
 from ui.player.payload import encode
+from ui.scenes.derivative.loss import LossScene
+from ui.scenes.derivative.partial import PartialScene
+from ui.scenes.derivative.secant import SecantScene
+from ui.scenes.derivative.steps import downhill_scene, prediction_scene
+from ui.scenes.figures.basics import span
+from ui.scenes.figures.data import DataView
+from ui.settings import derivative as settings
 
 VIEWS = {
     settings.SECANT: {},
@@ -326,7 +326,7 @@ def test_awkward_functions_draw_in_every_view(formula):
 
 
 def test_the_settings_cost_other_pages_no_sympy():
-    check = "import sys, ui.derivative.settings; sys.exit('sympy' in sys.modules)"
+    check = "import sys, ui.settings; sys.exit('sympy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], cwd=Path(__file__).parents[2]).returncode == 0
 
 

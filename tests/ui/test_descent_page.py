@@ -5,7 +5,7 @@ import pytest
 
 from core import Run
 from tests.ui.widgets import widget
-from ui.descent.examples import EXAMPLES
+from ui.app.descent.controls import EXAMPLES
 
 
 @pytest.fixture
@@ -21,7 +21,7 @@ def example(open_page, scenes):
 
 
 def last_run(app):
-    return app.session_state["remembered"]["descent run"][1]
+    return app.session_state["remembered"]["descent runs"][1][0]
 
 
 @pytest.mark.parametrize("id", EXAMPLES.by_id)
@@ -173,7 +173,7 @@ def test_the_stop_rule_names_what_it_watches(open_page, loss, watched):
 
 def test_the_automatic_delta_is_shown(open_page, scenes, text_at):
     app = open_page("descent", {"descent.loss": "huber"}, state={"more": True})
-    delta = f"{last_run(app).surface.delta:g}"
+    delta = f"{last_run(app).surface.settings['delta']:g}"
     assert text_at(scenes(app)[0], "readouts").endswith(f"δ = {delta}")
     assert widget(app.number_input, "descent.delta").placeholder.startswith(f"{delta},")
 

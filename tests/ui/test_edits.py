@@ -10,7 +10,8 @@ from core.tables import choose_points, corrections, read_table
 from tests.ui.test_data_page import LINE, coefficients, said, upload, widget
 from tests.ui.test_sharing import shared_query
 from tests.workbooks import CLASS, workbook
-from ui.data import Dataset, grid
+from ui.data import grid
+from ui.data.dataset import Dataset
 from ui.data.edits import by_row, edited
 
 ADDED = {"edits.points": [["add", 1, 50]]}
@@ -46,21 +47,21 @@ def correct(content, reading, chosen, cells, restores):
     """Fits a grid in which these cells, by line and letter, were changed."""
     import streamlit as st
 
-    from ui import data, settings
-    from ui.data import grid, original, own
-    from ui.fitting import editor
-    from ui.fitting import settings as _  # noqa: F401
+    from ui.app import session
+    from ui.app.data import choice, original, own
+    from ui.app.fitting import editor
+    from ui.data import grid
 
     if content:
         own.load(own.File("mine", content), reading)
-    settings.apply(chosen)
+    session.apply(chosen)
     subject, draft = editor._subject(), grid.Draft()
     changes = {"edited_rows": cells, "added_rows": [], "deleted_rows": []}
     draft.note(subject.start, subject.start.changed(changes))
     st.session_state["refused"] = editor._fit(subject, draft, {})
     if restores:
         original.restore()
-    st.session_state["result"] = data.current_data(), own.in_use(), own.shelf()
+    st.session_state["result"] = choice.current_data(), own.in_use(), own.shelf()
 
 
 def corrected(content, cells, chosen=None, reading=None, restores=False):

@@ -16,12 +16,12 @@ from hypothesis import strategies as st
 from core import LANDSCAPES, Objective, Plan, Regression, Runner, descend_on, read_table
 from core.common.time_axis import TimeAxis
 from ui import player, theme
-from ui.data import Dataset
-from ui.exports import offers
+from ui.app import offers
+from ui.data.dataset import Dataset
 from ui.exports.numbers import path_sheet, residual_sheet
 from ui.exports.sheets import Sheet, SheetColumn
 from ui.exports.web_page import fixed_dials, web_page, without_server
-from ui.figures.basics import axis, figure
+from ui.scenes.figures.basics import axis, figure
 
 X = np.linspace(-10, 10, 20)
 Y = 0.5 * X + 3 - np.random.RandomState(42).randint(-5, 5, 20)
@@ -195,7 +195,7 @@ def test_a_library_that_no_longer_fits_gives_way_to_numpy_with_a_reason(open_pag
     assert "nn.Linear(1, 1" in opened(app).code[0].value
     app.session_state["settings"]["descent.optimizer"] = "adam"
     assert "def adam(" in opened(app).code[0].value
-    assert any("PyTorch is offered for" in caption.value for caption in app.caption)
+    assert any("nn.Linear is left out" in caption.value for caption in app.caption)
 
 
 def test_a_slow_file_is_built_after_a_press(open_page, monkeypatch):

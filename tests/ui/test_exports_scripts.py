@@ -28,10 +28,10 @@ from core import (
     parse_function,
 )
 from core.functions.elementary import SPELLINGS
-from ui.data import Dataset
+from ui.data.dataset import Dataset
 from ui.exports.numbers import data_sheet
-from ui.exports.offers import bundle
 from ui.exports.scripts import LIBRARIES, expectation, needs_data_file, obstacle, write_script
+from ui.exports.sheets import script_with_data
 
 X = np.linspace(-10, 10, 20)
 Y = 0.5 * X + 3 - np.random.RandomState(42).randint(-5, 5, 20)
@@ -57,7 +57,7 @@ def execute(tmp_path):
         if isinstance(run.surface, Objective) and needs_data_file(run.surface):
             x, y = run.surface.regression.x, run.surface.regression.y
             data = dataset or Dataset(x, y, ("x",) * run.surface.regression.columns.shape[1])
-            file = bundle("script.py", source, data_sheet(run.surface, data), lambda done: None)
+            file = script_with_data("script.py", source, data_sheet(run.surface, data), lambda done: None)
             zipfile.ZipFile(io.BytesIO(file)).extractall(tmp_path)
         try:
             return runpy.run_path(str(tmp_path / "script.py"))
@@ -92,7 +92,7 @@ def line_run(runner=None, x=X, y=Y, degree=1, intercept=True, plan=None, **objec
         (optimizer, library)
         for optimizer in OPTIMIZERS
         for library in LIBRARIES
-        if not (OPTIMIZERS[optimizer].adaptive and "torch" in library)
+        if not (OPTIMIZERS[optimizer].adaptive and library == "torch_linear")
     ],
 )
 def test_every_optimizer_with_settings_of_its_own(agrees, optimizer, library):
@@ -308,8 +308,8 @@ def test_what_cannot_match_is_not_offered():
         return [library for library in LIBRARIES if obstacle(library, run) is None]
 
     assert offered(line_run(Runner("nesterov"))) == list(LIBRARIES)
-    assert offered(line_run(Runner("adam"))) == ["numpy", "keras"]
-    assert offered(line_run(Runner("lion", beta_1=0))) == ["numpy"]
+    assert offered(line_run(Runner("adam"))) == ["numpy", "keras", "torch"]
+    assert offered(line_run(Runner("lion", beta_1=0))) == ["numpy", "torch"]
     assert offered(line_run(Runner("momentum", schedule="cosine"))) == ["numpy", "keras", "torch"]
     assert offered(descend_on(LANDSCAPES["bowl"], Runner(), Plan(3))) == ["numpy", "keras", "torch"]
 

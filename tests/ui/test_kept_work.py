@@ -9,7 +9,7 @@ from tests.ui.test_data_page import LINE, coefficients, said, upload, widget
 from tests.ui.test_edits import labels
 from tests.ui.test_sharing import shared_query
 from tests.workbooks import workbook
-from ui.data.own import MOST_SHELVED
+from ui.app.data.own import MOST_SHELVED
 
 CLASS = (
     b"Name,Hours,Score\nAmy,2,55\nBen,3.5,61\nCat,5,72\nDan,1,48\nEve,6,80\nFay,4,66\nGus,7,85\nHal,2.5,59\n"

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from ui.lesson.stops import STOPS
+from ui.lessons.stops import STOPS
 
 
 def press(app, key):

@@ -2,6 +2,7 @@
 
 import base64
 import html
+import inspect
 import json
 import math
 import re
@@ -10,16 +11,15 @@ import numpy as np
 import pytest
 
 from core import LANDSCAPES, OPTIMIZERS, Objective, Plan, Regression, Runner, descend_on
+from core.descent.tuning import Tuning
 from core.fitting import samples
 from tests.ui.widgets import widget
-from ui.data import Dataset
-from ui.figures.landscape_map import LandscapeMap
-from ui.optimizers import race as racing
-from ui.optimizers.arithmetic import rule_in_numbers
-from ui.optimizers.close_up import arrows_of
-from ui.optimizers.examples import EXAMPLES
-from ui.optimizers.rules import RULES
-from ui.optimizers.settings import EXPLAINED, RUNNERS, WINDOW
+from ui.app.optimizers.controls import EXAMPLES
+from ui.data.dataset import Dataset
+from ui.scenes.figures.landscape_map import LandscapeMap
+from ui.scenes.runs.close_up import arrows_of
+from ui.scenes.runs.rule_table import rule_in_numbers
+from ui.settings.optimizers import EXPLAINED, RUNNERS, WINDOW
 
 TWELVE = [{"optimizer": id} for id in OPTIMIZERS]
 
@@ -197,7 +197,7 @@ def test_large_data_races_or_says_what_is_too_much(race, scenes, monkeypatch):
     rng = np.random.default_rng(0)
     x = rng.normal(size=200_000)
     dataset = Dataset(x, 2 * x + 1 + rng.normal(size=len(x)))
-    monkeypatch.setattr("ui.data.choice.load_sample", lambda id: dataset)
+    monkeypatch.setattr("ui.scenes.setup.load_sample", lambda id: dataset)
     assert {row["status"] for row in board(scenes(race())[0]).values()} == {"converged"}
     assert "safe rate instead" in scenes(race(loss="huber", steps=40))[0]["outcome"]
     refused = race(loss="huber", steps=5000, runners=TWELVE)
@@ -206,8 +206,8 @@ def test_large_data_races_or_says_what_is_too_much(race, scenes, monkeypatch):
 
 def test_tuning_is_skipped_when_it_would_fill_the_memory():
     objective = Objective(Regression(*samples.data_a(), degree=9), standardize=True)
-    assert racing.why_untunable(objective, Plan(steps=5000), 12)
-    assert racing.why_untunable(data_a(), Plan(steps=5000), 12) is None
+    assert Tuning(objective, [Runner()] * 12, Plan(steps=5000)).obstacle
+    assert Tuning(data_a(), [Runner()] * 12, Plan(steps=5000)).obstacle is None
 
 
 @pytest.mark.parametrize(
@@ -243,7 +243,7 @@ def evaluated(shown):
 @pytest.mark.parametrize("schedule", ["constant", "cosine"])
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
 def test_the_written_rule_gives_the_step_that_was_taken(optimizer, schedule, monkeypatch):
-    monkeypatch.setattr("ui.optimizers.arithmetic.DIGITS", 12)
+    monkeypatch.setattr("ui.scenes.runs.rule_table.DIGITS", 12)
     run = descend_on(data_a(), Runner(optimizer, schedule=schedule), Plan(12, [1, -1], batch_size=7))
     table = rule_in_numbers(run, np.arange(12), [1, 0], ["b", "a"])
     for frame in range(12):
@@ -279,15 +279,12 @@ def test_arrows_point_downhill_and_along_the_step(optimizer):
         np.testing.assert_allclose(unit(found.velocity[1:]), unit(found.step[:-1]), atol=1e-9)
 
 
-def test_every_optimizer_has_a_written_rule():
-    assert RULES.keys() == OPTIMIZERS.keys()
-
-
 def test_folds_show_the_source_and_the_sweep(race, scenes):
     app = race(explained=2)
     app.session_state["fold-source"] = app.session_state["fold-forgiving"] = True
     app.run()
-    assert app.code[0].value == OPTIMIZERS["adam"].source.strip()
+    assert re.findall(r"^def (\w+)|^@", app.code[0].value, re.MULTILINE) == ["adam", "blend"]
+    assert app.code[0].value.partition("\n\n\n")[0] in inspect.getsource(OPTIMIZERS["adam"].rule)
     scene, forgiveness = scenes(app)
     traces = json.loads(forgiveness["panels"][1]["figure"])["data"]
     best = {(trace["x"][0], trace["y"][0]) for trace in traces if isinstance(trace["x"], list)}

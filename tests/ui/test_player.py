@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ui import theme
-from ui.figures.basics import axis, dots_trace, figure
 from ui.player import Panel, Scene, Varying, dots, html, thin
 from ui.player.bundle import bundle
 from ui.player.payload import encode
+from ui.scenes.figures.basics import axis, dots_trace, figure
 
 MARKUP = "<img src=x onerror=alert(1)>"
 

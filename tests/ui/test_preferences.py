@@ -6,9 +6,9 @@ import pytest
 from core import Message, tensorflow_problem
 from core.fast import backends
 from tests.ui.widgets import widget
-from ui import preferences
-from ui.navigation import PAGES
-from ui.sharing.format import Experiment, to_code
+from ui.app import preferences
+from ui.experiment import PAGES, Experiment
+from ui.stored import to_code
 
 BROKEN = "raise AttributeError('no **names**')"
 CAUSE = "could not be loaded: ` AttributeError: no **names** `"

@@ -4,8 +4,8 @@ import pytest
 
 from tests.ui.widgets import widget
 from ui.data.attempt import File
-from ui.lesson.stops import STOPS
-from ui.optimizers import settings as race
+from ui.lessons.stops import STOPS
+from ui.settings import optimizers as race
 
 TUNED = {race.TRAINING.start.id: [1.0, 2.0], race.SHARED_RATE.id: 0.5}
 READING = {"x": [1], "y": 0}

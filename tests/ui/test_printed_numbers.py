@@ -9,8 +9,8 @@ from core import Objective, Plan, Regression, Runner, descend_on
 from tests.core.test_equations import allowance, awkward_data
 from tests.printed import height, number
 from ui.data.samples import SAMPLES
-from ui.figures.equations import run_equations
-from ui.fitting.settings import HOLD_OUT
+from ui.scenes.figures.equations import run_equations
+from ui.settings.fitting import HOLD_OUT
 
 NOISE = re.compile(r"×10⁻(¹[³-⁹]|[²³][⁰¹²³⁴⁵⁶⁷⁸⁹])")
 LIFE = SAMPLES["life"].load()

@@ -10,8 +10,7 @@ from pathlib import Path
 import pytest
 
 from ui import settings
-from ui.navigation import PAGES
-from ui.sharing.state import page_defaults
+from ui.experiment import PAGES, page_defaults
 
 # Set DESCENT_LAB_SEEDS to, say, 100:400 for a longer search.
 SEEDS = range(*map(int, os.environ.get("DESCENT_LAB_SEEDS", "0:8").split(":")))

@@ -3,7 +3,7 @@ from streamlit.testing.v1 import AppTest
 
 from core import least_squares
 from tests.ui.widgets import widget
-from ui.figures.equations import r_squared
+from ui.scenes.figures.equations import r_squared
 
 
 def test_the_reveal_ends_on_the_best_line(open_page, scenes, text_at):
@@ -61,22 +61,21 @@ def edit(settings, steps):
     """Each step is a language to change to, or an event's type, index and the step whose scene it is on."""
     import streamlit as st
 
-    from ui import data
-    from ui.figures.data import DataView
+    from ui.app import session
+    from ui.app.data.choice import current_setup
+    from ui.app.residuals import editing
     from ui.player import Event
-    from ui.residuals import editing
-    from ui.residuals.guess import Guess
-    from ui.translation import LANGUAGE
+    from ui.scenes.guess import guess_of, points_id
+    from ui.settings.app import LANGUAGE
 
     def scene():
-        view = DataView(data.current_data(), 1, rows=editing.drawn_rows())
-        return editing.points_id(), Guess(view, [0, 1], True)
+        return points_id(current_setup()), guess_of(current_setup())
 
     st.session_state["settings"] = settings
     seen = [scene()]
     for step in steps:
         if isinstance(step, str):
-            LANGUAGE.set(step)
+            session.put(LANGUAGE, step)
         else:
             kind, index, made_on = step
             name, guess = seen[made_on]

@@ -7,12 +7,15 @@ import numpy as np
 import pytest
 
 from core import Message
-from core.contenders import Queue, Result, Rules, Standings, Trial, limits
+from core.contenders import Result, Standings, Trial
 from core.contenders.standings import Finish
 from core.fast.backends import faults
 from tests.ui.widgets import widget
-from ui.scale import entry, figures, views
-from ui.scale.units import duration
+from ui.app.scale import entry, limits, views
+from ui.app.scale.heats import Rules
+from ui.app.scale.queueing import Queue
+from ui.scenes import scale as figures
+from ui.scenes.units import duration
 
 
 @pytest.fixture(autouse=True)

@@ -12,13 +12,13 @@ from streamlit.testing.v1 import AppTest
 
 from core import InputError
 from ui import settings
-from ui.data import Dataset, portable
+from ui import stored as format
+from ui.app.sharing.menu import is_local
+from ui.data import portable
 from ui.data.attempt import File
-from ui.navigation import PAGES
-from ui.sharing import format
-from ui.sharing.format import Experiment, from_code, from_json, to_code, to_json
-from ui.sharing.menu import is_local
-from ui.sharing.state import page_defaults
+from ui.data.dataset import Dataset
+from ui.experiment import PAGES, Experiment, page_defaults
+from ui.stored import from_code, from_json, to_code, to_json
 
 # Links exactly as released versions made them. Add to these; never edit one.
 RELEASED = json.loads(Path(__file__).with_name("released_links.json").read_text(encoding="utf-8"))
@@ -139,7 +139,7 @@ def test_a_reload_asks_for_the_upload_and_keeps_the_rest(open_page):
     def address():
         import streamlit as st
 
-        from ui.sharing.address import current_query
+        from ui.app.sharing.address import current_query
 
         st.session_state["query"] = current_query()
 

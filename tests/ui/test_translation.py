@@ -11,8 +11,8 @@ import pytest
 
 from core import Message
 from ui.data.samples import load_sample
-from ui.navigation import PAGES
-from ui.translation import as_markdown, catalogue, language_of, tr, tr_markdown
+from ui.experiment import PAGES
+from ui.translation import as_markdown, catalogue, language_of, speaking, tr, tr_markdown
 
 ROOT = Path(__file__).parents[2]
 CHINESE = ["zh-TW", "zh-CN"]
@@ -57,12 +57,11 @@ def test_bold_next_to_chinese_still_closes(code):
     assert broken == []
 
 
-def test_a_built_in_sample_names_its_columns_in_the_visitors_language(monkeypatch):
+def test_a_built_in_sample_names_its_columns_in_the_visitors_language():
     names = []
     for code in ["en", *CHINESE]:
-        for module in ("ui.translation", "ui.data.samples"):
-            monkeypatch.setattr(f"{module}.language", lambda code=code: code)
-        names.append(load_sample("tips").y_name)
+        with speaking(code):
+            names.append(load_sample("tips").y_name)
     assert names == ["tip", "小費", "小费"]
 
 

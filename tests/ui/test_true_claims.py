@@ -13,9 +13,9 @@ from tests.ui.test_descent_page import last_run
 from tests.ui.test_optimizers_page import board, channel, number
 from tests.ui.test_sharing import shared_query, with_upload
 from tests.ui.widgets import widget
-from ui.descent import experiment
-from ui.sharing.format import from_code
-from ui.training import MOST_STEPS
+from ui.app.descent.controls import take_advice
+from ui.settings.training import MOST_STEPS
+from ui.stored import from_code
 
 OWN_RATES = [
     {"optimizer": "sgd", "learning_rate": 0.02, "schedule": "cosine"},
@@ -47,8 +47,8 @@ def test_the_button_under_a_run_leads_to_the_run_that_was_tried(open_page, scene
     app = open_page("descent", settings)
     advice = last_run(app).advice
     assert re.findall("<button.*?>(.*?)<", scenes(app)[0]["outcome"]) == [str(advice.action)]
-    monkeypatch.setattr("ui.settings._chosen", lambda: settings)
-    experiment.take_advice(advice)
+    monkeypatch.setattr("ui.app.session._chosen", lambda: settings)
+    take_advice(advice)
     monkeypatch.undo()
     assert last_run(open_page("descent", settings)).status == "converged"
     assert MOST_STEPS_ADVISED <= MOST_STEPS
@@ -119,7 +119,7 @@ def test_the_tangent_touches_the_drawn_loss_even_with_batches(open_page, scenes,
     run, (scene,) = last_run(app), scenes(app)
     tangent = next(mark for mark in scene["panels"][1]["marks"] if mark.get("id") == "tangent")
     x, y, x_end, y_end = (channel(scene, "tangent", name) for name in tangent["channels"])
-    whole = Objective(Regression(*samples.data_a(), intercept=False), loss, run.surface.delta)
+    whole = Objective(Regression(*samples.data_a(), intercept=False), loss, run.surface.settings.get("delta"))
     slopes = whole.gradient(run.points)[:, 0]
     assert (np.sign(slopes) != np.sign(run.gradients[:, 0])).sum() > 30
     np.testing.assert_allclose((y_end - y) / (x_end - x), slopes, rtol=1e-3, atol=1e-4)

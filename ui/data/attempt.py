@@ -4,79 +4,20 @@ A file never changes. All that the visitor chooses or corrects is in a reading, 
 own.
 """
 
-import re
 import secrets
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from core import InputError, Message
-from core.common.time_axis import TIME_UNITS
-from ui.session import remember
-from ui.settings import is_integer
-
+from ..engine import InputError, Message
+from ..memory import Memory
+from ..settings.data import Edit
+from ..settings.reading import CORRECTIONS, FILE_OPTIONS, Reading
 from .dataset import Dataset
-from .edits import Edit, by_row
+from .edits import by_row
 
 if TYPE_CHECKING:
-    from core.tables import Points, Question, Table
-
+    from ..engine import tables
     from .grid import Draft
-
-# How a file is read and which columns are used. What is absent is worked out from the file.
-Reading = dict[str, Any]
-MOST_CHOSEN_ROWS = 10_000
-LAST_FIRST_ROW = 1_000_000
-
-
-def _is_texts(value: object) -> bool:
-    return isinstance(value, dict) and all(isinstance(each, str) for each in value.values())
-
-
-def _is_rows(value: object) -> bool:
-    return (
-        isinstance(value, list)
-        and len(value) <= MOST_CHOSEN_ROWS
-        and all(is_integer(row, 0, 10**9) for row in value)
-    )
-
-
-def _is_corrections(value: object) -> bool:
-    """No link can bring any, as the keys of JSON are text."""
-    return isinstance(value, dict) and all(isinstance(row, int) for row in value)
-
-
-_FILE_OPTIONS: dict[str, Callable[[Any], bool]] = {
-    "sheet": lambda value: isinstance(value, str) and len(value) <= 200,
-    "encoding": lambda value: isinstance(value, str) and len(value) <= 20,
-    "first_row": lambda value: is_integer(value, 1, LAST_FIRST_ROW),
-    "sideways": lambda value: isinstance(value, bool),
-    "keep_totals": lambda value: isinstance(value, bool),
-    "put_back": _is_rows,
-    "leave_out": _is_rows,
-    "answers": _is_texts,
-    # For a table with no header, by the column's position.
-    "names": lambda value: _is_texts(value) and all(re.fullmatch("[0-9]{1,4}", key) for key in value),
-}
-_COLUMN_OPTIONS = {
-    "x": lambda value: (
-        isinstance(value, list) and bool(value) and all(is_integer(column, 0, 10**4) for column in value)
-    ),
-    "y": lambda value: is_integer(value, 0, 10**4),
-    "time_unit": lambda value: isinstance(value, str) and value in TIME_UNITS,
-    # By the column's position, how it was written in a file that these values were saved from.
-    "conventions": lambda value: isinstance(value, dict) and all(map(_is_texts, value.values())),
-}
-# Cells that were typed in the editor and, over them, points that were placed on a figure.
-_CORRECTIONS = {"typed": _is_corrections, "placed": _is_corrections}
-_OPTIONS = _FILE_OPTIONS | _COLUMN_OPTIONS | _CORRECTIONS
-
-
-def is_reading(value: object) -> bool:
-    return isinstance(value, dict) and all(
-        name in _OPTIONS and _OPTIONS[name](each) for name, each in value.items()
-    )
-
 
 BROUGHT, TYPED, SHARED = "brought", "typed", "shared"
 # For text that the app wrote itself: the layout is known, and every row is meant to be fitted.
@@ -102,7 +43,7 @@ class File:
     def holds_work(self) -> bool:
         """Whether uploading it again would not bring it all back."""
         chosen = {name for reading in self.readings.values() for name, value in reading.items() if value}
-        by_hand = chosen & {"leave_out", "put_back", "names", "answers", *_CORRECTIONS}
+        by_hand = chosen & {"leave_out", "put_back", "names", "answers", *CORRECTIONS}
         return isinstance(self.name, Message) or bool(by_hand) or any(self.drafts.values())
 
 
@@ -112,8 +53,8 @@ class Attempt:
 
     file: File
     reading: Reading
-    table: "Table | None" = None
-    points: "Points | None" = None
+    table: "tables.Table | None" = None
+    points: "tables.Points | None" = None
     dataset: Dataset | None = None
     problem: Message | None = None
 
@@ -123,7 +64,7 @@ class Attempt:
         return [*self.reading["x"], self.reading["y"]] if "x" in self.reading else []
 
     @property
-    def questions(self) -> "list[Question]":
+    def questions(self) -> "list[tables.Question]":
         """About the rows, and about the chosen columns."""
         if self.table is None:
             return []
@@ -135,7 +76,7 @@ class Attempt:
         return self.reading.get("sheet", self.table.sheet if self.table else None)
 
     @property
-    def open_question(self) -> "Question | None":
+    def open_question(self) -> "tables.Question | None":
         return next((question for question in self.questions if question.answer is None), None)
 
     @property
@@ -149,17 +90,17 @@ class Attempt:
 
     def next_row(self, reading: Reading) -> int:
         """A number that no row has had, in the file or under this reading of it."""
-        taken = (row for name in ("leave_out", *_CORRECTIONS) for row in reading.get(name, []))
+        taken = (row for name in ("leave_out", *CORRECTIONS) for row in reading.get(name, []))
         return max([self.table.last_row if self.table else 0, *taken]) + 1
 
     def reading_with(self, edits: list[Edit]) -> Reading:
         """The edits count points, which another reading would renumber. Here they are tied to rows."""
-        from core.tables.corrections import merged
+        from ..engine import tables
 
         if not edits or self.points is None or self.points.x.ndim > 1:
             return self.reading
         placed = by_row(edits, self.points, self.chosen, self.next_row(self.reading))
-        return self.reading | {"placed": merged(self.reading.get("placed", {}), placed)}
+        return self.reading | {"placed": tables.merged(self.reading.get("placed", {}), placed)}
 
 
 def without_rows(reading: Reading, rows: set[int]) -> Reading:
@@ -171,14 +112,14 @@ def without_rows(reading: Reading, rows: set[int]) -> Reading:
     return {name: pruned.get(name, value) for name, value in reading.items()}
 
 
-def try_reading(file: File, reading: Reading) -> Attempt:
+def try_reading(file: File, reading: Reading, memory: Memory | None = None) -> Attempt:
     # Imported here because Arrow is slow to load, and most visitors bring no file.
-    from core import Regression, tables
+    from ..engine import Regression, tables
 
     reading = {name: value for name, value in reading.items() if value is not None}
     table = None
     try:
-        table = table_of(file, reading)
+        table = table_of(file, reading, Memory() if memory is None else memory)
         chosen = [*reading.get("x", []), reading.get("y", -1)]
         if "x" not in reading or not set(chosen) <= set(table.numeric):
             x, y = tables.suggest_columns(table)
@@ -207,17 +148,16 @@ def try_reading(file: File, reading: Reading) -> Attempt:
     return Attempt(file, reading, table, points, dataset)
 
 
-def table_of(file: File, reading: Reading) -> "Table":
-    from core.tables import read_table
-    from core.tables.corrections import NAMES_ROW, correct, merged
+def table_of(file: File, reading: Reading, memory: Memory) -> "tables.Table":
+    from ..engine import tables
 
-    options = {name: value for name, value in reading.items() if name in _FILE_OPTIONS}
+    options = {name: value for name, value in reading.items() if name in FILE_OPTIONS}
     names = options["names"] = {int(column): name for column, name in options.get("names", {}).items()}
     if file.origin != BROUGHT:
         options |= _AS_WRITTEN | {"answers": options.get("answers", {}) | {"tables": "all"}}
-    table = remember("table", (file, options), lambda: read_table(file.data, **options))
-    if not any(map(reading.get, _CORRECTIONS)):
+    table = memory.remember("table", (file, options), lambda: tables.read_table(file.data, **options))
+    if not any(map(reading.get, CORRECTIONS)):
         return table
-    named = {} if table.has_header else {NAMES_ROW: names}
-    corrections = merged(named, *(reading.get(name, {}) for name in _CORRECTIONS))
-    return correct(table, corrections, reading.get("leave_out", []))
+    named = {} if table.has_header else {tables.NAMES_ROW: names}
+    corrections = tables.merged(named, *(reading.get(name, {}) for name in CORRECTIONS))
+    return tables.correct(table, corrections, reading.get("leave_out", []))

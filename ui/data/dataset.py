@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from core import Message
-from core.common.time_axis import TimeAxis
+from ..engine import Message, TimeAxis
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,42 +5,17 @@ Edits are kept as a list of steps on top of the chosen data: ["move", row, x, y]
 """
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core import InputError
-from core.common.time_axis import TIME_UNITS
-from ui.settings import Setting, is_integer, is_number
-
+from ..engine import TIME_UNITS, InputError
+from ..settings.data import Edit
 from .dataset import Dataset
 
 if TYPE_CHECKING:
-    from core.tables import Points
-    from core.tables.corrections import Corrections
-
-Edit = list[Any]
-MOST_EDITS = 1000
-
-
-def _is_edit(edit: object) -> bool:
-    match edit:
-        case ["move", row, x, y]:
-            return is_integer(row, 0, 2**31) and is_number(x) and is_number(y)
-        case ["add", x, y]:
-            return is_number(x) and is_number(y)
-        case ["remove", row]:
-            return is_integer(row, 0, 2**31)
-    return False
-
-
-EDITS = Setting[list[Edit]](
-    "edits.points",
-    [],
-    lambda edits: isinstance(edits, list) and len(edits) <= MOST_EDITS and all(map(_is_edit, edits)),
-).resets_with("data.")
-EDITS.in_data_units()
+    from ..engine import tables
 
 
 def edited(dataset: Dataset, edits: list[Edit]) -> Dataset:
@@ -61,7 +36,9 @@ def edited(dataset: Dataset, edits: list[Edit]) -> Dataset:
     return replace(dataset, x=points[:, 0].copy(), y=points[:, 1].copy(), edited=True)
 
 
-def by_row(edits: list[Edit], points: "Points", columns: list[int], next_row: int) -> "Corrections":
+def by_row(
+    edits: list[Edit], points: "tables.Points", columns: list[int], next_row: int
+) -> "tables.Corrections":
     """The same edits as values of the file's rows, in these columns. New rows start at `next_row`."""
     rows, axes = points.rows, [*points.x_axes, points.y_axis]
 

@@ -4,9 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from core.tables import Table, write_rows
-from core.tables.corrections import NAMES_ROW, Corrections
-from core.tables.names import letter
+from ..engine import tables
 
 
 @dataclass(frozen=True)
@@ -24,7 +22,7 @@ class EditorGrid:
         """By letter, with an empty one to add to."""
         width = max(self.width, 2) + 1
         rows = [_padded(row, width) for row in self.rows.values()]
-        return {letter(column): [row[column] for row in rows] for column in range(width)}
+        return {tables.letter(column): [row[column] for row in rows] for column in range(width)}
 
     def changed(self, changes: Mapping[str, Any]) -> "EditorGrid":
         """`changes` is the state of a data editor that was given `columns`."""
@@ -42,16 +40,16 @@ class EditorGrid:
         """A file in which the names come first, and blank lines keep each row at its number."""
         width, rows = self.width, self.rows.items()
         filled = {max(number, 1): _padded(row, width) for number, row in rows if "".join(row).strip()}
-        return write_rows(filled.get(at + 1, []) for at in range(max(filled, default=0)))
+        return tables.write_rows(filled.get(at + 1, []) for at in range(max(filled, default=0)))
 
 
-EMPTY = EditorGrid({NAMES_ROW: ["x", "y"]} | {number: [] for number in range(2, 10)}, 10)
+EMPTY = EditorGrid({tables.NAMES_ROW: ["x", "y"]} | {number: [] for number in range(2, 10)}, 10)
 
 
-def of_table(table: Table, next_row: int) -> EditorGrid:
+def of_table(table: tables.Table, next_row: int) -> EditorGrid:
     numbers = table.rows.tolist()
     columns = [table.cells(index, range(len(numbers))).to_pylist() for index in range(len(table.names))]
-    rows = {NAMES_ROW: list(table.names)} if table.has_header else {}
+    rows = {tables.NAMES_ROW: list(table.names)} if table.has_header else {}
     rows |= zip(numbers, map(list, zip(*columns, strict=True)), strict=True)
     return EditorGrid(rows, next_row)
 
@@ -81,13 +79,13 @@ class Draft:
         """What was typed in a row that is left out for now waits for that row's return."""
         self.cells = {number: cells for number, cells in self.cells.items() if number not in start.rows}
         for number, row in start.rows.items():
-            if number not in typed.rows and number != NAMES_ROW:
+            if number not in typed.rows and number != tables.NAMES_ROW:
                 self.cells[number] = None
             elif cells := _differences(row, typed.rows.get(number, [])):
                 self.cells[number] = cells
         self.added = [row for number, row in typed.rows.items() if number not in start.rows]
 
-    def corrections(self, start: EditorGrid) -> Corrections:
+    def corrections(self, start: EditorGrid) -> tables.Corrections:
         added = {number: _differences([], row) for number, row in enumerate(self.added, start.next_row)}
         shown = {number: cells for number, cells in self.cells.items() if number in start.rows}
         return shown | {number: cells for number, cells in added.items() if cells}

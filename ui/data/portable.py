@@ -6,12 +6,10 @@ Only the chosen columns and the rows in use are written, so nothing else in thei
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from core import InputError, Message
-from core.common.arrays import blocks
-from core.tables import write_rows, write_value
-
-from . import own
-from .attempt import SHARED, Attempt, File, Reading, try_reading
+from ..engine import InputError, Message, blocks, tables
+from ..memory import Memory
+from ..settings.reading import Reading, is_reading
+from .attempt import SHARED, Attempt, File, try_reading
 from .dataset import Dataset
 
 # The text holds values that were settled already, so none of them is to be taken for something else.
@@ -26,7 +24,7 @@ def as_rows(dataset: Dataset) -> Iterator[Sequence[str]]:
     yield [*dataset.x_names, dataset.y_name]
     for rows in blocks(len(dataset.y), _BLOCK_ROWS):
         texts = [
-            [write_value(value, time) for value in column[rows].tolist()]
+            [tables.write_value(value, time) for value in column[rows].tolist()]
             for column, time in zip(columns, times, strict=True)
         ]
         yield from zip(*texts, strict=True)
@@ -42,7 +40,7 @@ def own_data_to_json(attempt: Attempt) -> dict[str, Any] | None:
     if attempt.dataset is None:
         return None
     return {
-        "csv": write_rows(as_rows(attempt.dataset)).decode(),
+        "csv": tables.write_rows(as_rows(attempt.dataset)).decode(),
         "columns": len(attempt.dataset.x_names) + 1,
         "time_unit": attempt.reading.get("time_unit"),
         "conventions": {str(at): dict(each) for at, each in enumerate(attempt.dataset.x_conventions)},
@@ -50,8 +48,7 @@ def own_data_to_json(attempt: Attempt) -> dict[str, Any] | None:
     }
 
 
-def own_data_from_json(saved: object) -> None:
-    """Choose the saved data. Call it after applying the saved settings: it replaces how a file is read."""
+def own_data_from_json(saved: object, memory: Memory) -> Attempt:
     match saved:
         case {"csv": str(text), "columns": int(count), "time_unit": str() | None as unit, **rest} if (
             2 <= count <= 101
@@ -61,11 +58,11 @@ def own_data_from_json(saved: object) -> None:
             raise InputError("The saved data is damaged.")
     reading = plain_reading(count)
     reading |= {"conventions": rest.get("conventions", {})} | ({"time_unit": unit} if unit else {})
-    if not own.READING.accepts(reading):
+    if not is_reading(reading):
         raise InputError("The saved data is damaged.")
     is_edited = rest.get("edited") is True
     file = File(Message("Shared data"), text.encode(errors="replace"), SHARED, is_edited)
-    attempt = try_reading(file, reading)
+    attempt = try_reading(file, reading, memory)
     if attempt.problem or attempt.reading != reading:
         raise InputError("The saved data is damaged. {cause}", cause=attempt.problem or "")
-    own.keep(attempt)
+    return attempt

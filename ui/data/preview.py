@@ -4,11 +4,8 @@ from html import escape
 
 import numpy as np
 
-from core.common.time_axis import TimeAxis
-from core.tables import write_value
-from core.tables.cells import shorten
-from ui.translation import tr
-
+from ..engine import TimeAxis, tables
+from ..translation import tr
 from .attempt import Attempt
 from .dataset import short_name
 
@@ -33,8 +30,8 @@ def preview(attempt: Attempt, first: int, chosen_only: bool = False) -> str:
     def cell(column: int, at: int) -> str:
         read = table.read(column) if points and column in roles else None
         if read is None or np.isnan(read.values[at]):
-            return shorten(written[column][at])
-        return write_value(
+            return tables.shorten(written[column][at])
+        return tables.write_value(
             read.values[at], None if read.kind == "number" else TimeAxis(0, "second", read.kind == "date")
         )
 

@@ -8,11 +8,9 @@ from functools import cache
 
 import numpy as np
 
-from core import Message
-from core.fitting import samples
-from ui.player.component import plotly_folder
-from ui.translation import language, tr
-
+from ..engine import Message, samples
+from ..player.plotly_files import plotly_folder
+from ..translation import language, tr
 from .dataset import Dataset
 
 

@@ -2,14 +2,11 @@
 
 import numpy as np
 
-from core import Landscape, Objective, Run
-from core.common.arrays import Array
-from core.common.formatting import subscript
-from ui.data import Dataset
-from ui.figures.equations import parameter_names
-from ui.translation import tr
-
-from .sheets import SheetColumn, Sheet
+from ..data.dataset import Dataset
+from ..engine import Array, Landscape, Objective, Run, subscript
+from ..scenes.figures.equations import parameter_names
+from ..translation import tr
+from .sheets import Sheet, SheetColumn
 
 
 def path_sheet(run: Run) -> Sheet:
@@ -30,7 +27,9 @@ def path_sheet(run: Run) -> Sheet:
     if moved != names:
         columns |= dict(zip(moved, run.points.T, strict=True))
     columns |= {f"∂{loss[0]}/∂{name}": slopes for name, slopes in zip(moved, run.gradients.T, strict=True)}
-    return Sheet([SheetColumn(heading, values.__getitem__) for heading, values in columns.items()], len(steps))
+    return Sheet(
+        [SheetColumn(heading, values.__getitem__) for heading, values in columns.items()], len(steps)
+    )
 
 
 def residual_sheet(run: Run, objective: Objective, dataset: Dataset) -> Sheet:

@@ -3,15 +3,16 @@
 import csv
 import io
 import re
+import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import orjson
 
-from core.common.arrays import Array, blocks
-from core.common.time_axis import TimeAxis
+from ..engine import Array, TimeAxis, blocks
 
+DATA_FILE = "data.csv"
 EXCEL_ROWS = 1_048_575
 # A file is built in the server's memory, at up to 25 bytes for each number.
 MOST_NUMBERS = 12_000_000
@@ -68,3 +69,14 @@ def _cells(column: SheetColumn, rows: slice) -> list[bytes]:
     # orjson writes the shortest digits that give each number back, far faster than repr.
     text = orjson.dumps(values, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1] + b","
     return text.replace(b".0,", b",").replace(b"null", b"").split(b",")[:-1]
+
+
+def script_with_data(name: str, source: str, data: Sheet, progress: Progress) -> bytes:
+    """A ZIP file of a script and the data that it reads."""
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(name, source)
+        with archive.open(DATA_FILE, "w") as table:
+            for chunk in data.chunks(progress):
+                table.write(chunk)
+    return file.getvalue()

@@ -9,17 +9,16 @@ from pathlib import Path
 from string import Template
 
 import orjson
-import streamlit
 
-from ui.player import Dial, Scene, Varying
-from ui.player.bundle import WEB, bundle, stylesheet
-from ui.player.component import plotly_folder
-from ui.player.payload import encode
-from ui.translation import language
-
-from . import pictures
+from ..player import Dial, Scene, Varying
+from ..player.bundle import WEB, bundle, stylesheet
+from ..player.payload import encode
+from ..player.plotly_files import plotly_folder
+from ..scenes import STYLES
+from ..translation import language, tr
 
 _UI = Path(__file__).parent.parent
+PICTURES_STYLE = Path(__file__).with_name("pictures.css")
 _THEME = {
     "primaryColor": "--st-primary-color",
     "backgroundColor": "--st-background-color",
@@ -27,10 +26,12 @@ _THEME = {
 }
 
 
-def web_page(scene: Scene, key: str, name: str, heading: str, notes: Sequence[str]) -> Callable[[], bytes]:
+def web_page(
+    scene: Scene, key: str, name: str, heading: str, notes: Sequence[str], font: Path | None = None
+) -> Callable[[], bytes]:
     """What is translated is settled now, as the file is put together later on a thread with no visitor."""
-    saved = {"scene": encode(without_server(scene)), "name": name, "labels": pictures.labels()}
-    code, own_style = language(), _UI / key / "page.css"
+    saved = {"scene": encode(without_server(scene)), "name": name, "labels": picture_labels()}
+    code, own_style = language(), STYLES / f"{key}.css"
 
     def build() -> bytes:
         themes = tomllib.loads(_read(_UI.parent / ".streamlit" / "config.toml"))["theme"]
@@ -39,10 +40,10 @@ def web_page(scene: Scene, key: str, name: str, heading: str, notes: Sequence[st
             key=key,
             heading=escape(heading),
             notes="".join(f"<p>{escape(note)}</p>" for note in notes),
-            font=_font(),
+            font=_font(font) if font else "",
             light=_variables(themes["light"]),
             dark=_variables(themes["dark"]),
-            style=stylesheet() + pictures.stylesheet() + (_read(own_style) if own_style.exists() else ""),
+            style=stylesheet() + _read(PICTURES_STYLE) + (_read(own_style) if own_style.exists() else ""),
             # With no "<" in it, no text can end the element that holds it.
             saved=orjson.dumps(saved).decode().replace("<", "\\u003c"),
             plotly=_read(plotly_folder() / "plotly.min.js"),
@@ -83,12 +84,14 @@ def _needs_server(dial: Dial, scene: Scene) -> bool:
     return dial.previews or not any(isinstance(value, Varying) and dial.name in value.by for value in values)
 
 
-def _font() -> str:
+def picture_labels() -> dict[str, str]:
+    return {"png": tr("This frame (PNG)"), "svg": tr("This frame (SVG)")}
+
+
+def _font(file: Path) -> str:
     """The app's own typeface, for which the read-outs' columns were measured."""
-    for file in Path(streamlit.__file__).with_name("static").rglob("SourceSans*Upright*.woff2"):
-        source = f"url(data:font/woff2;base64,{base64.b64encode(file.read_bytes()).decode()})"
-        return f'@font-face {{ font-family: "Source Sans"; font-weight: 200 900; src: {source}; }}'
-    return ""
+    source = f"url(data:font/woff2;base64,{base64.b64encode(file.read_bytes()).decode()})"
+    return f'@font-face {{ font-family: "Source Sans"; font-weight: 200 900; src: {source}; }}'
 
 
 def _variables(theme: dict[str, str]) -> str:

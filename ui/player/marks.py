@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from numpy.typing import ArrayLike
 
-from ui.theme import Style
+from ..theme import Style
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,8 +8,7 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from ui.translation import tr
-
+from ..translation import tr
 from .marks import Mark, Values, Varying
 from .scene import Dial, Figure, Panel, Scene
 from .text import Html

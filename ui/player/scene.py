@@ -73,3 +73,16 @@ class Scene:
     story: str = ""
     start_frame: int = 0
     autoplay: bool = False
+
+
+@dataclass(frozen=True)
+class Event:
+    """A "click" on a panel, a "drag" or "remove" of a mark's dot, a "dial" let go, or a "button" pressed."""
+
+    type: str
+    name: str
+    index: int = 0
+    x: float = 0
+    y: float = 0
+    # True for the first event of a drag, so that a whole drag can be undone as one.
+    first: bool = False

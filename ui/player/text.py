@@ -9,10 +9,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core import Message
-from core.common.formatting import format_numbers
-from ui import translation
-
+from .. import translation
+from ..engine import Message, format_numbers
 from .marks import Varying
 
 

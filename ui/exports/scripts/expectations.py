@@ -3,11 +3,7 @@
 import math
 from typing import NamedTuple
 
-from core import Message, Objective, Run
-from core.descent.cost import work
-from core.descent.sensitivity import TWINS, Sensitivity, sensitivity
-from core.fitting.equations import MOST_DIGITS, Notation
-
+from ...engine import MOST_DIGITS, Message, Notation, Objective, Run, cost, sensitivity
 from .libraries import LIBRARIES
 
 DIGITS = 10
@@ -24,15 +20,15 @@ class Expectation(NamedTuple):
 def expectation(run: Run, library_id: str) -> Expectation:
     surface, plan = run.surface, run.plan
     found = None
-    if work(surface, plan, TWINS) <= MOST_WORK:
-        found = sensitivity(run, LIBRARIES[library_id].rounding(run.runner))
+    if cost.work(surface, plan, sensitivity.TWINS) <= MOST_WORK:
+        found = sensitivity.sensitivity(run, LIBRARIES[library_id].rounding(run.runner))
     doubt = _doubt(found)
     errors = [found.loss, *found.parameters] if found and not doubt else [0.0] * (1 + surface.size)
     caveats = [Message("This run diverges, and the script stops where the app did.")] * run.blew_up
     return Expectation(_ending(run, errors), [*caveats, doubt] if doubt else caveats)
 
 
-def _doubt(found: Sensitivity | None) -> Message | None:
+def _doubt(found: sensitivity.Sensitivity | None) -> Message | None:
     """Why the script's numbers cannot be promised, if they cannot."""
     if found is None:
         return Message(

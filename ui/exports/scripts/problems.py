@@ -4,32 +4,39 @@ import textwrap
 from dataclasses import dataclass
 from typing import Any
 
-from core import Objective, Run
-from core.common.arrays import Array
-from ui.data import Dataset
+from ...data.dataset import Dataset
+from ...engine import Array, Landscape, Loss, Objective, Run
+from ...tracing import ATOM, Code, Python, literal
+from ..sheets import DATA_FILE
 
-from .expressions import Code, Symbols, code, literal
-
-DATA_FILE = "data.csv"
 MOST_NUMBERS_IN_SCRIPT = 120
 
-# Each loss as a student would write it, then its gradient, for the residuals r = y − ŷ.
-_LOSSES = {
-    "sse": ("{sum}(r**2)", "-2 * X.T @ r"),
-    "half_sse": ("{sum}(r**2) / 2", "-X.T @ r"),
-    "mse": ("{mean}(r**2)", "-2 * X.T @ r / len(r)"),
-    "half_mse": ("{mean}(r**2) / 2", "-X.T @ r / len(r)"),
-    "absolute": ("{mean}(abs(r))", "-X.T @ np.sign(r) / len(r)"),
-    "huber": (
-        "{mean}({where}(abs(r) <= DELTA, r**2 / 2, DELTA * (abs(r) - DELTA / 2)))",
-        "-X.T @ np.clip(r, -DELTA, DELTA) / len(r)",
-    ),
+_SUMS = {"np": "np.{}", "tnp": "tf.reduce_{}", "torch": "torch.{}"}
+_SOFTPLUS = {
+    "np": "np.logaddexp(0, {})",
+    "tnp": "tf.math.softplus({})",
+    # PyTorch's own threshold, 20, would cost seven digits.
+    "torch": "torch.nn.functional.softplus({}, threshold=40)",
 }
-_WORDS = {
-    "np": {"sum": "np.sum", "mean": "np.mean", "where": "np.where"},
-    "tnp": {"sum": "tf.reduce_sum", "mean": "tf.reduce_mean", "where": "tf.where"},
-    "torch": {"sum": "torch.sum", "mean": "torch.mean", "where": "torch.where"},
-}
+
+
+class _Typed(Python):
+    """With the few calls that only a typed function makes."""
+
+    def zeros_like(self, value: Code) -> int:
+        return 0
+
+    def cbrt(self, value: Code) -> Any:
+        """PyTorch has no cube root."""
+        return self.sign(value) * self.abs(value) ** (self.code(1) / 3)
+
+    def softplus(self, value: Code | float) -> Code:
+        """ln(1 + eᵘ) in each library's own words, which do not overflow."""
+        return self.made(_SOFTPLUS[self.module].format(self.code(value).text))
+
+    def where(self, defined: Code, slope: Any, otherwise: Any) -> Any:
+        """The engine blanks a slope where f has no value. A run ends before it would use one."""
+        return slope
 
 
 @dataclass(frozen=True)
@@ -44,16 +51,15 @@ class ProblemSource:
     result: str = "result = path[-1]"
 
 
-def landscape(run: Run, module: str) -> ProblemSource:
-    height: Any
-    height, constants = run.surface.slope(run.plan)
-    point = (Symbols(module), Code("x"), Code("y"), *constants)
+def landscape(surface: Landscape, module: str) -> ProblemSource:
+    height, writer = surface.height.form, _Typed(module)
+    point = (writer, writer.made("x"), writer.made("y"), *surface.height.numbers)
     value = height.evaluate(*point)
     # Even a constant must depend on the parameters, or there is nothing to differentiate.
     formula = value.text if isinstance(value, Code) else f"{literal(value)} + 0 * x"
     source = f"def loss(theta):\n    x, y = theta[0], theta[1]\n{_statement('return ', formula)}\n"
     if module == "np":
-        by_x, by_y = (code(slope).text for slope in height.gradient(*point))
+        by_x, by_y = (writer.code(slope).text for slope in height.gradient(*point))
         source += (
             f"\n\ndef gradient_of(theta):\n    x, y = theta\n{_statement('by_x = ', by_x)}\n"
             f"{_statement('by_y = ', by_y)}\n    return np.array([by_x, by_y])\n"
@@ -65,18 +71,40 @@ def regression(
     run: Run, objective: Objective, dataset: Dataset, module: str, prediction: str, parameters: str
 ) -> ProblemSource:
     """`prediction` is the source for ŷ, from X and the variable called `parameters`."""
-    loss, gradient = _LOSSES[objective.loss]
     source = f"{_data(objective, dataset)}\n{_design(objective)}"
     if module == "torch":
         source += "X, y = torch.tensor(X), torch.tensor(y)\n"
-    if objective.loss == "huber":
-        source += f"DELTA = {literal(objective.delta)}  # Residuals beyond this size count for less.\n"
-    head = f"({parameters}, X, y):\n    r = y - {prediction}\n    return "
-    source += f"\n\ndef loss{head}{loss.format(**_WORDS[module])}\n"
+    source += "".join(f"{name.upper()} = {literal(value)}\n" for name, value in objective.settings.items())
+    loss, gradient = _loss_and_gradient(objective.kind, module)
+    head = f"({parameters}, X, y):\n    y_hat = {prediction}\n"
+    source += f"\n\ndef loss{head}{_statement('return ', loss)}\n"
     if module == "np":
-        source += f"\n\ndef gradient_of{head}{gradient}\n"
+        source += f"\n\ndef gradient_of{head}{_statement('return ', gradient)}\n"
     batch = ", X[rows], y[rows]" if run.batch_size else ", X, y"
-    return ProblemSource(f"the loss {objective.kind.formula}", source, ", X, y", batch, _in_user_units(objective))
+    return ProblemSource(
+        f"the loss {objective.kind.formula}", source, ", X, y", batch, _in_user_units(objective)
+    )
+
+
+def _loss_and_gradient(loss: Loss, module: str) -> tuple[str, str]:
+    writer = Python(module)
+    y, y_hat = writer.made("y"), writer.made("y_hat")
+    settings = {name: writer.made(name.upper()) for name in loss.settings}
+    # A student would not write 2 × ½r².
+    costs, weight = (
+        ((y_hat - y) ** 2, loss.weight / 2)
+        if loss.squared
+        else (loss.value(writer, y, y_hat, **settings), loss.weight)
+    )
+    total = _SUMS[module].format("sum" if loss.summed else "mean") + f"({costs.text})"
+    gradient = f"X.T @ {loss.derivative(writer, y, y_hat, **settings).within(ATOM)}" + " / len(y)" * (
+        not loss.summed
+    )
+    return _times(weight) + total, _times(loss.weight) + gradient
+
+
+def _times(factor: float) -> str:
+    return "" if factor == 1 else f"{literal(factor)} * "
 
 
 def needs_data_file(objective: Objective) -> bool:

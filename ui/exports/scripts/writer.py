@@ -1,29 +1,17 @@
 """Puts a script together: what to expect, the problem, the rule, and the loop that all libraries share."""
 
-import re
+import ast
+import inspect
 import textwrap
+from typing import Any
 
-from core import OPTIMIZERS, SCHEDULES, Objective, Run
-from ui.data import Dataset
-
+from ...data.dataset import Dataset
+from ...engine import OPTIMIZERS, SCHEDULES, Landscape, Objective, Run, loop
+from ...tracing import Python, literal
 from . import problems
-from .engine_source import schedule_share
 from .expectations import Expectation, expectation
-from .expressions import literal
-from .libraries import LIBRARIES, Library, Steps
-from .problems import ProblemSource
-
-_BATCHES = '''\
-def batches(n, size, seed):
-    """Shuffle the rows for each epoch and deal them out. An epoch's last batch may be short."""
-    dealt = 0
-    while True:
-        epochs = np.tile(np.arange(n), (max(1, 4096 // n), 1))  # Short epochs are shuffled together.
-        for order in np.random.default_rng([seed, dealt]).permuted(epochs, axis=1):
-            for first in range(0, n, size):
-                yield order[first : first + size]
-                dealt += 1
-'''
+from .libraries import LIBRARIES, Library, UpdateSource
+from .problems import ProblemSource, needs_data_file
 
 
 def write_script(
@@ -37,13 +25,16 @@ def write_script(
             run, run.surface, dataset, library.module, library.prediction, library.parameters
         )
     else:
-        problem = problems.landscape(run, library.module)
+        assert isinstance(run.surface, Landscape)
+        problem = problems.landscape(run.surface, library.module)
     steps = library.steps(run, problem)
-    parts = [problem.source, steps.rule, _BATCHES if run.batch_size else "", _schedule(run)]
+    parts = [problem.source, steps.rule, _batches() if run.batch_size else "", _schedule(run)]
     body = "\n\n\n".join(part.strip() for part in [*parts, _loop(run, library, problem, steps)] if part)
-    imports = "from pathlib import Path\n\n" * bool(re.search(r"^file = Path\(", body, re.MULTILINE))
+    imports = "from pathlib import Path\n\n" * (
+        isinstance(run.surface, Objective) and needs_data_file(run.surface)
+    )
     imports += "import numpy as np\n" + library.imports
-    imports += "from tensorflow.experimental import numpy as tnp\n" * ("tnp." in problem.source)
+    imports += "from tensorflow.experimental import numpy as tnp\n" * ("tnp." in problem.source + steps.rule)
     gap = "\n\n" if body.startswith("def") else "\n"
     introduction = _introduction(run, library, problem, expected or expectation(run, library_id))
     return f'"""{introduction}\n"""\n\n{imports}{gap}{body}\n'
@@ -59,16 +50,25 @@ def _introduction(run: Run, library: Library, problem: ProblemSource, expected: 
     return "\n\n".join(textwrap.fill(text, 97, break_on_hyphens=False) for text in paragraphs)
 
 
+def _batches() -> str:
+    """The engine's own function, without the type of its result, which would need an import."""
+    function: Any = ast.parse(inspect.getsource(loop.batches)).body[0]
+    function.returns = None
+    return ast.unparse(function)
+
+
 def _schedule(run: Run) -> str:
     if run.runner.schedule == "constant":
         return ""
+    writer = Python()
+    share = SCHEDULES[run.runner.schedule].share(writer, writer.made("done"))
     return (
         f'def schedule(done):\n    """{SCHEDULES[run.runner.schedule].name}. `done` runs from 0 to 1."""\n'
-        f"    return {run.learning_rate!r} * ({schedule_share(run.runner)})\n"
+        f"    return {run.learning_rate!r} * ({share.text})\n"
     )
 
 
-def _loop(run: Run, library: Library, problem: ProblemSource, steps: Steps) -> str:
+def _loop(run: Run, library: Library, problem: ProblemSource, steps: UpdateSource) -> str:
     plan = run.plan
     loss = library.number.format(f"loss({library.parameters}{problem.everything})")
     count = run.updates if run.blew_up or run.cancelled else plan.steps

@@ -1,6 +1,6 @@
 // One panel: a still Plotly figure, with the moving marks in a transparent layer above it.
 import { followDrag } from "./follow.js";
-import { cameraOf } from "./plotly.js";
+import { cameraOf, plotArea } from "./plotly.js";
 import { followPointer } from "./pointer.js";
 import { createShape, drawShape, svgElement } from "./shapes.js";
 
@@ -39,8 +39,8 @@ export class Panel {
     if (JSON.stringify(look) !== JSON.stringify(this.look)) this.shapes = null;
     this.look = look;
     this.size = size;
-    const solidMarks = this.spec.marks.filter((mark) => "z" in mark.channels).map((mark) => mark.style);
-    const drawn = this.spec.figure + JSON.stringify([look, size, solidMarks]);
+    const marks3d = this.spec.marks.filter((mark) => "z" in mark.channels).map((mark) => mark.style);
+    const drawn = this.spec.figure + JSON.stringify([look, size, marks3d]);
     if ((drawn === this.drawn && !this.isStale) || !size.width) return;
     this.drawn = drawn;
     await this.drawFigure();
@@ -50,8 +50,8 @@ export class Panel {
     const { data, layout } = JSON.parse(this.spec.figure);
     const { scale, font, ink } = this.look;
     const Plotly = this.player.Plotly;
-    if (this.solid !== undefined && this.solid !== "scene" in layout) Plotly.purge(this.plot);
-    this.solid = "scene" in layout;
+    if (this.is3d !== undefined && this.is3d !== "scene" in layout) Plotly.purge(this.plot);
+    this.is3d = "scene" in layout;
     Object.assign(layout, this.size, { font: { family: font, color: ink, size: 13 * scale } });
     for (const side of "lrtb") if (layout.margin) layout.margin[side] *= scale;
     for (const trace of data) {
@@ -59,18 +59,18 @@ export class Panel {
       if (typeof trace.marker?.size === "number") trace.marker.size *= scale;
     }
     const usesPointer = Object.keys(this.spec.scrub).length || this.spec.marks.some((mark) => mark.drag);
-    if (!this.solid && (usesPointer || matchMedia("(pointer: coarse)").matches)) layout.dragmode = false;
-    if (this.solid) {
+    if (!this.is3d && (usesPointer || matchMedia("(pointer: coarse)").matches)) layout.dragmode = false;
+    if (this.is3d) {
       this.firstMarkTrace = data.length;
-      data.push(...this.spec.marks.map((mark, i) => ({ ...solidTrace(mark, scale), ...solidPoints(this.channels[i]) })));
-      this.solidDrawn = this.moment;
+      data.push(...this.spec.marks.map((mark, i) => ({ ...trace3d(mark, scale), ...points3d(this.channels[i]) })));
+      this.drawn3d = this.moment;
       layout.scene.camera = cameraOf(this.plot) ?? layout.scene.camera;
     }
     await Plotly.react(this.plot, data, layout, PLOTLY_CONFIG);
     this.plot.removeAllListeners("plotly_relayout");
     this.plot.on("plotly_relayout", (changes) => {
       // A double click is reported too, though it changes nothing.
-      if (Object.keys(changes).length) this.unzoom.hidden = this.solid;
+      if (Object.keys(changes).length) this.unzoom.hidden = this.is3d;
       this.align();
     });
     this.unzoom.hidden = true;
@@ -80,12 +80,11 @@ export class Panel {
 
   align() {
     this.view = null;
-    this.layer.style.display = this.solid ? "none" : "";
-    if (!this.solid) {
-      const { xaxis, yaxis } = this.plot._fullLayout;
-      const [width, height] = [xaxis._length, yaxis._length];
-      this.view = { width, height, scale: this.look.scale, x: toPixels(xaxis), y: toPixels(yaxis), xaxis, yaxis };
-      this.layer.style.cssText = `left:${xaxis._offset}px;top:${yaxis._offset}px;width:${width}px;height:${height}px`;
+    this.layer.style.display = this.is3d ? "none" : "";
+    if (!this.is3d) {
+      this.view = { ...plotArea(this.plot), scale: this.look.scale };
+      const { left, top, width, height } = this.view;
+      this.layer.style.cssText = `left:${left}px;top:${top}px;width:${width}px;height:${height}px`;
     }
     this.player.redraw();
   }
@@ -97,7 +96,7 @@ export class Panel {
     this.channels = marks.map((mark) => (isShown(mark) ? values.channels(mark, at) : { x: [], y: [], z: [] }));
     this.moment = { values, state: JSON.stringify([at, showsPreview]) };
     if (this.isStale) return;
-    if (this.solid) return this.drawSolid();
+    if (this.is3d) return this.draw3d();
     if (!this.view) return;
     if (drag) followDrag(marks, this.channels, drag);
     if (!this.shapes) {
@@ -111,11 +110,11 @@ export class Panel {
   }
 
   // In 3D the marks are Plotly's own traces. Restyling one during a turn would snap the camera back.
-  drawSolid() {
-    const unchanged = this.solidDrawn.values === this.moment.values && this.solidDrawn.state === this.moment.state;
+  draw3d() {
+    const unchanged = this.drawn3d.values === this.moment.values && this.drawn3d.state === this.moment.state;
     if (unchanged || this.turning || !this.channels.length || !this.plot.data) return;
-    this.solidDrawn = this.moment;
-    const points = this.channels.map(solidPoints);
+    this.drawn3d = this.moment;
+    const points = this.channels.map(points3d);
     const along = (axis) => points.map((each) => each[axis]);
     const traces = this.channels.map((_, i) => this.firstMarkTrace + i);
     this.plot.layout.scene.camera = cameraOf(this.plot);
@@ -123,7 +122,7 @@ export class Panel {
   }
 
   holdWhileTurning() {
-    if (!this.solid) return;
+    if (!this.is3d) return;
     this.turning = true;
     const turn = new AbortController();
     const release = () => {
@@ -173,19 +172,12 @@ export class Panel {
   }
 }
 
-function toPixels(axis) {
-  const origin = axis.r2l(axis.range[0]);
-  const start = axis._id[0] === "x" ? 0 : axis._length;
-  if (axis.type === "log") return (value) => start + axis._m * (Math.log10(value) - origin);
-  return (value) => start + axis._m * (value - origin);
-}
-
-function solidPoints({ x, y, z, upto }) {
+function points3d({ x, y, z, upto }) {
   const reached = (values) => Array.from(values.slice(0, (upto?.[0] ?? Infinity) + 1));
   return { x: reached(x), y: reached(y), z: reached(z) };
 }
 
-function solidTrace({ kind, style }, scale) {
+function trace3d({ kind, style }, scale) {
   const { color, width, dash, size, symbol, opacity } = style;
   const look = kind === "dots"
     ? { mode: "markers", marker: { color, symbol, size: 0.55 * size * scale } }

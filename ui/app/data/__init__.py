@@ -1,0 +1,1 @@
+"""The controls for the one choice of data that all pages share."""

@@ -1,0 +1,1 @@
+"""The guided lesson and the pages' examples. They are settings only: every number shown is computed."""

@@ -1,0 +1,1 @@
+"""Runs side by side. The descent page is the race with one runner."""
