@@ -12,10 +12,12 @@ from ..common.messages import InputError
 from ..fast.backends import get_backend
 from ..fast.exact.basis import Basis
 from ..fast.exact.checks import check_shapes
-from ..fast.exact.precise import floats, invert_triangle, precisely
+from ..fast.exact.precise import float_sqrt, precisely
 from ..fast.exact.solve import Solution, solve
 from ..fast.huber_search import HuberSearch
 from ..settings import as_numbers
+
+_ROUNDING = Decimal(EPSILON**2 / 4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +71,7 @@ class Regression:
         self.fit = _summarise(self.solution, self.n, engine.device)
         variance = self.solution.variation / self.n
         # The mean of y and its standard deviation.
-        self.y_summary = (float(self.solution.gram[0, -1] / self.n), float(variance.sqrt()))
+        self.y_summary = (float(self.solution.gram[0, -1] / self.n), float_sqrt(variance))
 
     @property
     def sample(self) -> tuple[Array, Array]:
@@ -139,16 +141,12 @@ def evaluate(basis: Basis, internal: Array, x: ArrayLike) -> Array:
 def _summarise(solution: Solution, n: int, device: str) -> Fit:
     model = solution.basis.model
     # Residuals no larger than the rounding of y itself mean that the points lie on the curve.
-    on_curve = (
-        solution.sse
-        <= Decimal(EPSILON**2 / 4) * solution.sum_of_squares + Decimal("1e-30") * solution.variation
-    )
+    on_curve = solution.sse <= _ROUNDING * solution.sum_of_squares + solution.variation.scaleb(-30)
     sse = Decimal(0) if on_curve else solution.sse
     total = solution.variation if model.intercept else solution.sum_of_squares
-    residual_sd = float((sse / (n - model.size)).sqrt()) if n > model.size else np.nan
-    coefficients = _coefficients(solution)
+    residual_sd = float_sqrt(sse / (n - model.size)) if n > model.size else np.nan
     return Fit(
-        coefficients=coefficients,
+        coefficients=solution.coefficients,
         standard_errors=residual_sd * solution.sensitivity,
         residual_sd=residual_sd,
         # A flat fit would otherwise explain 10⁻¹⁰⁰ of y, which is the solve's own rounding.
@@ -161,19 +159,3 @@ def _summarise(solution: Solution, n: int, device: str) -> Fit:
         basis=solution.basis,
         internal=solution.internal,
     )
-
-
-def _coefficients(solution: Solution) -> Array:
-    """The user's coefficients, with 0 in place of those that are only rounding."""
-    coefficients = floats(solution.user_spread @ solution.target)
-    sensitivity = solution.sensitivity
-    if not (np.isfinite(coefficients).all() and 1e-300 < sensitivity.min() <= sensitivity.max() < np.inf):
-        raise InputError("The coefficients are too large or too small to hold. Change the units of x.")
-    length = float(solution.sum_of_squares.sqrt())
-    significance = np.abs(coefficients) / sensitivity
-    doubtful = significance <= EPSILON * length
-    if doubtful.any():
-        # Far from the origin a coefficient can be this sensitive and yet matter, so look at its effect too.
-        effect = np.abs(coefficients) * floats(np.abs(invert_triangle(solution.user_spread)).max(axis=0))
-        coefficients[doubtful & ((effect <= 1e-13 * length) | (significance <= 1e-28 * length))] = 0.0
-    return coefficients

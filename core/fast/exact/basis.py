@@ -4,6 +4,8 @@ Raw powers of x are nearly parallel, which costs digits. So x is mapped to z in 
 polynomials of z, which describe the same curves, stand in for the powers.
 """
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,14 +43,9 @@ class Basis:
     reach: Array  # x·reach lies in [−1, 1]
 
     @classmethod
-    def spanning(cls, model: Model, low: Array, high: Array) -> "Basis":
-        half = np.where(high > low, (high - low) / 2, 1.0)
-        # A centre with few bits makes most of the subtractions exact. Only powers need it to be accurate.
-        unit = power_of_two_above(half) / (1024 if model.degree > 1 else 4)
-        centre = np.where(high > low, np.round((low + high) / 2 / unit) * unit, low)
-        half = np.where(high > low, np.maximum(high - centre, centre - low), 1.0)
-        gain = 1 / (half if model.degree > 1 else power_of_two_above(half))
-        return cls(model, centre, gain, 1 / power_of_two_above(np.maximum(-low, high)))
+    def spanning(cls, model: Model, low: Sequence[float], high: Sequence[float]) -> "Basis":
+        columns = [scaling(*ends, model.degree) for ends in zip(low, high, strict=True)]
+        return cls(model, *map(np.array, zip(*columns, strict=True)))
 
     def rows(self, x: Array) -> Array:
         """One row per parameter, for x of shape (n, columns)."""
@@ -79,5 +76,17 @@ class Basis:
         return matrix
 
 
-def power_of_two_above(sizes: Array) -> Array:
-    return np.asarray(np.ldexp(1.0, np.frexp(sizes)[1]))
+def scaling(low: float, high: float, degree: int = 1) -> tuple[float, float, float]:
+    """The centre, gain and reach of one column."""
+    centre, half = low, 1.0
+    if high > low:
+        # A centre with few bits makes most of the subtractions exact. Only powers need it to be accurate.
+        unit = power_of_two_above((high - low) / 2) / (1024 if degree > 1 else 4)
+        centre = round((low + high) / 2 / unit) * unit
+        half = max(high - centre, centre - low)
+    gain = 1 / (half if degree > 1 else power_of_two_above(half))
+    return centre, gain, 1 / power_of_two_above(max(-low, high))
+
+
+def power_of_two_above(size: float) -> float:
+    return math.ldexp(1.0, math.frexp(size)[1])

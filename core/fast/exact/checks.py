@@ -44,12 +44,12 @@ def check_shapes(x: object, y: object, degree: int, intercept: bool) -> tuple[Mo
     return model, xs, ys
 
 
-def check_range(x: Array, y: Array, names: Sequence[str]) -> tuple[Array, Array, float, float]:
-    """Return the least and greatest of each x column, then of y."""
-    low, high = np.append(x.min(axis=0), y.min()), np.append(x.max(axis=0), y.max())
-    for name, column, least, most in zip([*names, "y"], [*x.T, y], low.tolist(), high.tolist(), strict=True):
+def check_range(x: Array, y: Array, names: Sequence[str]) -> tuple[list[float], list[float]]:
+    """Return the least and the greatest of each x column and of y."""
+    low, high = [*x.min(axis=0).tolist(), float(y.min())], [*x.max(axis=0).tolist(), float(y.max())]
+    for j, (name, least, most) in enumerate(zip([*names, "y"], low, high, strict=True)):
         if not -np.inf < least <= most < np.inf:
-            row = int(np.argmin(np.isfinite(column))) + 1
+            row = int(np.argmin(np.isfinite(x[:, j] if j < len(names) else y))) + 1
             raise InputError("{name} has a missing or infinite value in row {row}.", name=name, row=row)
         if max(-least, most) > _LARGEST:
             raise InputError(
@@ -61,7 +61,7 @@ def check_range(x: Array, y: Array, names: Sequence[str]) -> tuple[Array, Array,
             raise InputError(
                 "{name} has values so small that their squares vanish. Use smaller units.", name=name
             )
-    return low[:-1], high[:-1], float(low[-1]), float(high[-1])
+    return low, high
 
 
 def refuse_dependence(model: Model, x: Array, names: Sequence[str], term: int, triangle: Precise) -> NoReturn:

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...common.arrays import Array
-from ...regression import LINE
+from ...common.arrays import Array, blocks
 from ..products import all_dots, combine, even_blocks, paired_dots
 from .basis import Basis
 
 _BLOCK = 65536
+_ONES = np.ones(8192)  # a longer dot product would wake BLAS's threads
+ROUNDER = 1.5 * 2.0**52  # adding this and taking it away rounds to a whole number
+SPLIT = 2.0**-16  # with the 37 bits of a shortened slope, this fills a float64
 
 
 def gram_in_place(basis: Basis, x: Array, y: Array, weights: Array) -> Array:
@@ -20,9 +22,7 @@ def gram_in_place(basis: Basis, x: Array, y: Array, weights: Array) -> Array:
     if model.degree == 1:
         gains[1:-1] = basis.gain if model.intercept else basis.reach
     filled = _blocks(basis, x, y, weights * gains[:-1])
-    if model == LINE:
-        gram = _line_gram(x, y, float(basis.centre[0]), weights * gains[:-1])
-    elif model.intercept and model.columns == 1 and model.degree:
+    if model.intercept and model.columns == 1 and model.degree:
         gram = _chebyshev_gram(filled, model.degree, len(y))
     else:
         gram = add_up([all_dots(rows, rows) for rows in filled])
@@ -34,21 +34,30 @@ def add_up(parts: list[Array]) -> Array:
     return np.asarray(np.stack(parts, axis=-1).sum(axis=-1))
 
 
-def _line_gram(x: Array, y: Array, centre: float, weights: Array) -> Array:
+def line_gram(basis: Basis, x: Array, y: Array, guess: Array, split: bool) -> Array:
     """A line needs only five sums. Where there is nothing to subtract, they read the data as it lies."""
-    buffer, parts = np.ones((3, min(_BLOCK, len(y)))), []
-    for block in even_blocks(len(y), _BLOCK):
-        ones, shifted, spare = buffer[:, None, : block.stop - block.start]
-        z, distance = x[block].T, y[None, block]
-        if centre:
-            z = np.subtract(z, centre, out=shifted)
-        if weights.any():
-            np.multiply(z, weights[1], out=spare)
-            spare += weights[0]
+    centre, gain = basis.centre.item(), basis.gain.item()
+    level, slope, pivot = guess.item(0), guess.item(1) * gain, ROUNDER * SPLIT / gain - centre
+    buffer, parts = np.empty((3, min(_BLOCK // 2, len(y)))), []
+    for block in blocks(len(y), _BLOCK // 2):
+        shifted, spare, tail = buffer[:, : block.stop - block.start]
+        z = head = np.subtract(x[block], centre, out=shifted) if centre else x[block]
+        distance = y[block]
+        if split:
+            # The guess at the leading bits of x is exact, and the rest of it is too small to round much.
+            head = np.subtract(np.add(x[block], pivot, out=spare), pivot, out=spare)
+            np.multiply(np.subtract(x[block], head, out=tail), slope, out=tail)
+            head -= centre
+        if level or slope:
+            np.add(np.multiply(head, slope, out=spare), level, out=spare)
             distance = np.subtract(distance, spare, out=spare)
-        pairs = (z, distance), (z, z), (distance, distance), (z, ones), (distance, ones)
-        parts.append(np.concatenate([paired_dots(*pair) for pair in pairs]))
-    zd, zz, dd, z_sum, d_sum = add_up(parts)
+            if split:
+                distance -= tail
+        for piece in blocks(len(z), len(_ONES)):
+            u, d, ones = z[piece], distance[piece], _ONES[: piece.stop - piece.start]
+            parts.append((u.dot(d), u.dot(u), d.dot(d), u.dot(ones), d.dot(ones)))
+    zd, zz, dd, z_sum, d_sum = np.array(parts, order="F").sum(axis=0).tolist()
+    zd, zz, z_sum = zd * gain, zz * gain * gain, z_sum * gain
     return np.array([[len(y), z_sum, d_sum], [z_sum, zz, zd], [d_sum, zd, dd]])
 
 

@@ -15,6 +15,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _CONTEXT = Context(prec=100)
+_FLOAT_CONTEXT = Context(prec=28)  # ample for a float64, and four times quicker for a square root
 _to_decimal = np.frompyfunc(Decimal, 1, 1)
 
 
@@ -33,6 +34,10 @@ def decimals(values: ArrayLike) -> Precise:
 
 def floats(values: Precise) -> Array:
     return values.astype(np.float64)
+
+
+def float_sqrt(value: Decimal) -> float:
+    return float(value.sqrt(_FLOAT_CONTEXT))
 
 
 def zeros(*shape: int) -> Precise:
