@@ -115,6 +115,80 @@ def test_a_large_line_matches_fractions(low, intercept, noise, monkeypatch):
     assert_exact(z + low, intercept + 0.5 * (z - 4) + noise * random.normal(size=len(z)), digits=12)
 
 
+def line_data(kind, n, seed=0):
+    random = np.random.default_rng([n, seed])
+    u, noise, i = random.uniform(-10, 10, n), random.normal(size=n), np.arange(float(n))
+    skewed = np.exp(1.5 * noise)
+    return {
+        "noisy": (u, 3 + 0.5 * u + noise),
+        "whole": (i, np.round(700 + 3 * i + 10 * noise)),
+        "years": (1990 + i % 32, np.round(15 + 0.2 * (i % 32) + noise, 2)),
+        "timestamps": (1.7e12 + 1000 * i, 20 + 0.01 * i + noise),
+        "skewed": (skewed, 50 + skewed * random.lognormal(size=n)),
+        "far y": (u, 1e9 + u + noise),
+        "nearly on a line": (u, 3.2 + 0.61 * u + 1e-11 * noise),
+        "neighbouring floats": (-(2.0**53) + 1 + i % 3, 1e15 + i % 3 + i % 2),
+        "extreme units": (1e-70 * u, 1e70 * (3 + u + noise)),
+    }[kind]
+
+
+LINE_KINDS = ["noisy", "whole", "years", "timestamps", "skewed", "far y", "nearly on a line"]
+LINE_KINDS += ["neighbouring floats", "extreme units"]
+
+
+@given(kind=st.sampled_from(LINE_KINDS), n=st.integers(3, 60) | st.just(2000), seed=st.integers(0, 999))
+def test_a_small_line_is_rounded_correctly(kind, n, seed):
+    x, y = line_data(kind, n, seed)
+    fit, (coefficients, sse, _) = least_squares(x, y), exact_fit(x, y)
+    assert list(fit.coefficients) == list(coefficients)
+    assert fit.sse in (0, pytest.approx(sse, rel=1e-9, abs=0))
+
+
+@pytest.mark.parametrize("n", [2001, 8193, 20_000, 20_001, 32_769])
+@pytest.mark.parametrize("kind", LINE_KINDS[:6] + LINE_KINDS[-1:])
+def test_a_longer_line_needs_no_exact_pass(kind, n, monkeypatch):
+    monkeypatch.setattr(solve, "exact_sums", None)
+    assert_exact(*line_data(kind, n))
+
+
+@pytest.mark.parametrize("kind", ["nearly on a line", "neighbouring floats"])
+def test_a_split_keeps_residuals_near_the_rounding_of_y(kind):
+    x, y = line_data(kind, 5000)
+    fit, (coefficients, sse, _) = least_squares(x, y), exact_fit(x, y)
+    assert_allclose([*fit.coefficients, fit.sse], [*coefficients, sse], rtol=1e-10)
+
+
+@pytest.mark.parametrize("n", [2001, 40_000])
+@pytest.mark.parametrize(
+    ("first", "step", "intercept", "slope"),
+    [(0, 1, 1, 2), (-7, 0.1, 0, 0.61), (1.7e9, 1, 1, 2), (1.7e9, 60, 0, -3), (0, 0.1, 0.3, 0), (0, 1, 0, 0)],
+)
+def test_points_on_a_line_need_no_exact_pass(first, step, intercept, slope, n, monkeypatch):
+    monkeypatch.setattr(solve, "exact_sums", None)
+    x = first + step * np.arange(n)
+    fit = least_squares(x, intercept + slope * x)
+    assert [*fit.coefficients, fit.sse, fit.r_squared] == [intercept, slope, 0, 1 if slope else None]
+
+
+@pytest.mark.parametrize("n", [4096, 4097, 30_000])
+def test_a_line_that_the_sample_misses(n):
+    x, y = np.zeros(n), np.random.default_rng(n).normal(size=n)
+    x[1] = 0.1
+    assert list(least_squares(x, y).coefficients) == list(exact_fit(x, y)[0])
+    x, y = line_data("noisy", n)
+    x[1], y[2] = 1e7, -1e9
+    fit = least_squares(x, y)
+    assert (abs(fit.coefficients - exact_fit(x, y)[0]) < 1e-12 * fit.standard_errors).all()
+
+
+def test_the_formulas_for_a_line_agree_with_the_matrices():
+    solution = Regression(*line_data("skewed", 50)).solution
+    inverse, spread = solution.float_inverse_triangle, solution.user_spread.astype(float)
+    assert_allclose(solution.internal, inverse @ solution.target.astype(float), rtol=1e-13)
+    assert_allclose(solution.sensitivity, np.linalg.norm(spread, axis=1), rtol=1e-13)
+    assert solution.condition == pytest.approx(solve.Solution.condition.compute(solution))
+
+
 def test_large_skewed_data_gets_the_exact_pass():
     random = np.random.default_rng(2)
     assert_exact(np.round(random.lognormal(0, 1.5, 9001), 3), random.normal(size=9001), degree=6)
@@ -196,6 +270,10 @@ A, B = np.random.default_rng(0).normal(size=(2, 6))
         ([1, 2, 3], [1, 2], {}, "3 rows but y has 2"),
         ([1, 2, np.nan], [1, 2, 3], {}, "x has a missing or infinite value in row 3"),
         (range(50_000), [*range(49_998), np.inf, 0], {}, "y has a missing or infinite value in row 49999"),
+        ([0.3] * 3000, range(3000), {}, "x is 0.3 in every row"),
+        ([0, np.nan, *range(3000)], range(3002), {}, "x has a missing or infinite value in row 2"),
+        (range(3002), [0, 1e152, *range(3000)], {}, "overflow"),
+        (range(3002), [0, 1e-200] + [0] * 3000, {}, "squares vanish"),
         ([1, 2, 3], [1, 2, 1e200], {}, "overflow"),
         (["a", "b"], [1, 2], {}, "only real numbers"),
         (A, B, {"degree": 16}, "from 0 to 15"),
