@@ -58,6 +58,18 @@ def polynomial_row(n: int, degree: int, target: float | None) -> Row:
     return _compare(f"degree {degree}, {n:,} points", contenders, target, budget=0.6 if n > 10**5 else 0.1)
 
 
+def line_row(n: int, on_line: bool) -> Row:
+    """Against the one peer that also gives standard errors and R²."""
+    x, y = line_data(n)
+    if on_line:
+        y = 0.61 * x
+    contenders: dict[str, Callable[[], Array]] = {
+        "NumPy": lambda: least_squares(x, y).coefficients,
+        "linregress": lambda: np.array(linregress(x, y)[1::-1]),
+    }
+    return _compare(f"line, {n:,} {'points on it' if on_line else 'noisy points'}", contenders, 1, 0.3)
+
+
 def columns_row(n: int, columns: int, target: float | None) -> Row:
     random = np.random.default_rng(0)
     x = random.standard_normal((n, columns))
@@ -89,6 +101,8 @@ def fits() -> Iterator[Row]:
     yield columns_row(271_829, 7, None)
     for n in (123_457, 1000, 20):
         yield polynomial_row(n, 1, None)
+    for n in (3, 20, 100, 1000, 2000, 5000, 20_000, 50_000, 100_000, 300_000, 10**6, 10**7):
+        yield from (line_row(n, on_line) for on_line in (False, True))
 
 
 def memory() -> Iterator[str]:
