@@ -89,7 +89,7 @@ def test_under_streamlit_run_a_changed_module_is_reloaded(visit, tmp_path):
         first.get_by_role("link", name="Gradient descent").click()
         settle(first)
         upload(first, "heights.csv", b"height,weight\n150,45\n160,52\n170,59\n")
-        module = tmp_path / "app" / "ui" / "scale" / "views.py"
+        module = tmp_path / "app" / "ui" / "app" / "scale" / "views.py"
         module.write_bytes(module.read_bytes().replace(b"Start the race", b"Start the new race"))
         # Only a developer is shown that the source has changed, so visitors come until one sees it.
         for _ in range(10):
