@@ -65,9 +65,8 @@ def descend(
     # The safe rate for another loss than the squared one needs a search for its minimum.
     is_simple = backend == "numpy" and (learning_rate or kind.squared)
     if not (is_simple and (model := _plain_model(xs, ys, degree, intercept))):
-        return descend_on(
-            _objective((xs, ys, degree, intercept, backend), loss, standardize, held, own), runner, plan
-        )
+        surface = _objective((xs, ys, degree, intercept, backend), loss, standardize, held, own)
+        return descend_on(surface, runner, plan)
     xs, ys, held = xs.reshape(len(ys), -1).copy(), ys.copy(), check_held(held, model.size)
     objective = partial(_objective, (xs, ys, degree, intercept), loss, standardize, held, own)
     coordinates = Coordinates(model, held, (xs.mean(axis=0), xs.std(axis=0)) if standardize else None)
@@ -92,9 +91,7 @@ def _plain_run(
     ending = Ending(runner.adaptive, lambda: objective().rough_loss(), problem.loss.to_sum(n))
     (trajectory,) = record(chunks, plan, rates[:, None], coordinates, ending)
     took = Timings(run=perf_counter() - began)
-    return Run(
-        **vars(trajectory), find_surface=objective, runner=runner, plan=plan, batch_size=size, timings=took
-    )
+    return Run(**vars(trajectory), source=objective, runner=runner, plan=plan, batch_size=size, timings=took)
 
 
 def _plain_model(x: Array, y: Array, degree: int, intercept: bool) -> Model | None:

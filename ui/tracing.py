@@ -79,11 +79,9 @@ class Python:
         return Code(self, self.names[text]) if text in self.names else Code(self, text, level)
 
     def code(self, value: Code | float) -> Code:
-        return (
-            value
-            if isinstance(value, Code)
-            else Code(self, self.number(value), _NEGATIVE if value < 0 else ATOM)
-        )
+        if isinstance(value, Code):
+            return value
+        return Code(self, self.number(value), _NEGATIVE if value < 0 else ATOM)
 
     def number(self, value: float) -> str:
         return literal(value)
@@ -112,14 +110,8 @@ class Python:
 class Markup(Python):
     """Writes HTML as a textbook would, with a {slot} for each name."""
 
-    signs: ClassVar = Python.signs | {
-        "-": " − ",
-        "*": "·",
-        "<": " &lt; ",
-        "<=": " ≤ ",
-        ">": " &gt; ",
-        ">=": " ≥ ",
-    }
+    signs: ClassVar = Python.signs | {"-": " − ", "*": "·", "<=": " ≤ ", ">=": " ≥ "}
+    signs |= {"<": " &lt; ", ">": " &gt; "}
 
     def number(self, value: float) -> str:
         return format_number(value, 15)

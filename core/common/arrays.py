@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Array: TypeAlias = NDArray[np.float64]
 # Code written once for both backends takes `xp`, which is numpy or tf.experimental.numpy, and its tensors.
 Namespace: TypeAlias = Any
+Tensors: TypeAlias = tuple[Any, ...]  # tensors, possibly nested in tuples and dicts
 Tensor: TypeAlias = Any
 
 EPSILON = float(np.finfo(np.float64).eps)

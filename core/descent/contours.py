@@ -44,7 +44,7 @@ def level_curves(objective: Objective, axes: list[int], levels: Array, rays: int
     radii = np.sqrt(2 * levels / objective.factor)[:, None]
     if not objective.kind.squared:
         # Far from the minimum a loss may rise only in a straight line, and more gently on one side.
-        gentlest = np.abs(objective.derivative(0.0, [-1e100, 1e100])).min()
+        gentlest = np.abs(objective.derivative(0.0, [-1e100, 1e100])).min() or 1.0
         farthest = 4 * max(radii.max(), levels.max() * objective.n**0.5 / gentlest)
         tries = farthest * np.geomspace(3e-4, 1, 56)
         found = heights(objective, on_slice(objective, axes, centre + directions[:, None] * tries[:, None]))

@@ -24,9 +24,8 @@ def convex_move(X: Array, y: Array, y_hat: Array, loss: Loss, settings: Mapping[
         return np.clip(first, below, above), (above - below) / (2 * width)
 
     move, typical = np.zeros(X.shape[1]), float(np.abs(y_hat - y).mean())
-    for width in np.unique(
-        np.maximum(typical * 0.1 ** np.arange(1, 10), 1e-13 * np.abs(y_hat).max() or 1e-300)
-    )[::-1]:
+    finest = 1e-13 * np.abs(y_hat).max() or 1e-300
+    for width in np.unique(np.maximum(typical * 0.1 ** np.arange(1, 10), finest))[::-1]:
         for _ in range(50 + 10 * len(move)):
             now = y_hat + X @ move
             first, second = derivatives(now, width)

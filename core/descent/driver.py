@@ -85,9 +85,6 @@ def record(
     trajectories = []
     for run, (end, blew_up) in enumerate(zip(ends.tolist(), wild.tolist(), strict=True)):
         own, stopped = (slice(min(end + 1, done)), run), end < total and not blew_up
-        trajectories.append(
-            Trajectory(
-                path[own], points[own], gradients[own], losses[own], rates[own], blew_up, stopped, cancelled
-            )
-        )
+        arrays = path[own], points[own], gradients[own], losses[own], rates[own]
+        trajectories.append(Trajectory(*arrays, blew_up, stopped, cancelled))
     return trajectories

@@ -1,7 +1,6 @@
 """Makes runs on any surface. It picks the quickest problem and loop that give the textbook's steps."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
 from itertools import chain, repeat
 from time import perf_counter
 from typing import Any
@@ -55,20 +54,12 @@ def run_all(
     ending = Ending([runner.adaptive for runner in owners], surface.rough_loss, surface.stop_scale())
     trajectories = record(chunks, plan, engine.rates, surface.coordinates, ending)
     engine.timings.run += perf_counter() - began - engine.timings.losses
-    shared: dict[str, Any] = {
-        "find_surface": partial(_same, surface),
-        "plan": plan,
-        "timings": engine.timings,
-    }
+    shared: dict[str, Any] = {"plan": plan, "timings": engine.timings, "backend": name, "device": device}
     shared |= {"batch_size": surface.batch(plan.batch_size), "loss_interval": engine.loss_interval}
     return [
-        Record(**vars(trajectory), **shared, runner=runner, backend=name, device=device)
+        Record(**vars(trajectory), **shared, source=surface, runner=runner)
         for trajectory, runner in zip(trajectories, owners, strict=True)
     ]
-
-
-def _same(surface: Surface) -> Surface:
-    return surface
 
 
 class _Engine:

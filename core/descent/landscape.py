@@ -7,9 +7,8 @@ from typing import Protocol, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..common.arrays import Array, Tensor, lazy
+from ..common.arrays import Array, Tensor, Tensors, lazy
 from ..common.messages import InputError, Message
-from ..fast.backends.interface import Tensors
 from ..fast.problems import FastProblem, Formula, Height
 from ..rates import adaptive_rate, round_down
 from ..regression import Coordinates, Model

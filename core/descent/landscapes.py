@@ -2,10 +2,9 @@
 
 import math
 
-from ..common.arrays import Namespace, Tensor
+from ..common.arrays import Namespace, Tensor, Tensors
 from ..common.formatting import format_sum
 from ..common.messages import Message
-from ..fast.backends.interface import Tensors
 from ..fast.problems import Formula
 from ..settings import positive_number
 from .landscape import Landscape

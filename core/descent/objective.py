@@ -45,9 +45,8 @@ class Objective(Surface):
         self.factor, self.held = self.kind.factor(self.n), check_held(held, regression.size)
         x, moments = regression.columns, None
         if standardize and regression.degree:
-            moments = (
-                (x.mean(axis=0), x.std(axis=0)) if self.n <= FEW_POINTS else moments_of(regression.solution)
-            )
+            few = self.n <= FEW_POINTS
+            moments = (x.mean(axis=0), x.std(axis=0)) if few else moments_of(regression.solution)
         with np.errstate(over="ignore", invalid="ignore"):
             super().__init__(Coordinates(regression.model, self.held, moments))
         self.centre, self.scale = self.coordinates.centre, self.coordinates.scale
@@ -63,9 +62,8 @@ class Objective(Surface):
 
     def derivative(self, y: ArrayLike, y_hat: ArrayLike) -> Array:
         """Of each point's cost, by its prediction. The gradient is factor × derivative @ design."""
-        return np.asarray(
-            self.kind.derivative(np, as_numbers(y, "y"), as_numbers(y_hat, "y_hat"), **self.settings)
-        )
+        y, y_hat = as_numbers(y, "y"), as_numbers(y_hat, "y_hat")
+        return np.asarray(self.kind.derivative(np, y, y_hat, **self.settings))
 
     def pull(self, errors: ArrayLike) -> Array:
         """`derivative` from ŷ − y alone, under the name that version 0.1 gave it."""
@@ -202,7 +200,7 @@ class Objective(Surface):
             # A corner curves without bound, so there the rate has to settle for getting near.
             has_corner = self.steepness(1e-200 * error) > self.steepness(error) / 2
             near = max(self.regression.typical_residual / 2, error / 100 if has_corner else 1e-50 * error)
-            flatness = (near / float(self.steepness(near)), error / 4 / float(self.steepness(error / 4)))
+            flatness = (self._flatness(near), self._flatness(error / 4))
         return safe_rate(runner, Scales(self.kind, self.n, bowl.eigenvalues, error, longest, flatness), batch)
 
     def equivalent_rate(self, rate: float, loss: str, runner: Runner | None = None) -> float:
@@ -244,6 +242,12 @@ class Objective(Surface):
             array = self.as_points(points)
             error = self.bowl.triangle @ array.reshape(-1, self.size).T - target[:, None]
             return np.asarray(self.factor / 2 * (error * error).sum(axis=0)).reshape(array.shape[:-1])[()]
+
+    def _flatness(self, size: float) -> float:
+        """A residual over the slope there, from the first size at which the loss has a slope."""
+        sizes = size * 2.0 ** np.arange(200)
+        first = sizes[np.argmax(self.steepness(sizes) > 0)]
+        return float(first / self.steepness(first))
 
     def _costs(self, y: Array, y_hat: Array | float) -> float:
         return float(self.kind.value(np, y, y_hat, **self.settings).sum())

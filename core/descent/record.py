@@ -29,7 +29,7 @@ class Timings:
 class Record(Trajectory):
     """A trajectory, with what it was made of. All else is worked out when it is first asked for."""
 
-    find_surface: Callable[[], Surface]
+    source: Surface | Callable[[], Surface]
     runner: Runner
     plan: Plan
     batch_size: int | None
@@ -43,7 +43,7 @@ class Record(Trajectory):
 
     @lazy
     def surface(self) -> Surface:
-        return self.find_surface()
+        return self.source() if callable(self.source) else self.source
 
     @property
     def learning_rate(self) -> float:
@@ -145,6 +145,7 @@ class Record(Trajectory):
 
     @property
     def _share_to_stay(self) -> float:
-        if not self.runner.inertia and self.learning_rate < (self.stable_rate or 0):
+        remembers = getattr(self.runner.settings, "momentum", OPTIMIZERS[self.runner.optimizer].state)
+        if not remembers and self.learning_rate < (self.stable_rate or 0):
             return 0.0  # plain descent at a stable rate lowers the loss at every step
         return NOISY_STAY if self.batch_size and self.runner.schedule == "constant" else USUAL_STAY

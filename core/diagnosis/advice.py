@@ -71,10 +71,8 @@ def _other_rate(factors: tuple[float, ...], run: Record) -> Attempts:
     if better := [each for each in tried if helps(run, each)]:
         best = min(better, key=lambda each: (each.steps_to() or np.inf, each.final_excess))
         shown = format_number(best.learning_rate)
-        higher, lower = (
-            Message("Raise the rate to {rate}", rate=shown),
-            Message("Lower the rate to {rate}", rate=shown),
-        )
+        higher = Message("Raise the rate to {rate}", rate=shown)
+        lower = Message("Lower the rate to {rate}", rate=shown)
         yield {"learning_rate": best.learning_rate}, higher if factors[0] > 1 else lower, best
 
 

@@ -38,13 +38,9 @@ class Bowl:
         self._spread = spread
 
     @lazy
-    def free_spread(self) -> Array:
-        """W, with a column for each free parameter, such that moving by W·u changes the predictions
-        by ‖u‖."""
-        return self._free_spread()
-
     @precisely
-    def _free_spread(self) -> Array:
+    def free_spread(self) -> Array:
+        """W, with a column for each free parameter: moving by W·u changes the predictions by ‖u‖."""
         if self.free.all():
             return floats(self._spread)
         columns = self._triangle[:, self.free]

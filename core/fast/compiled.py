@@ -8,12 +8,11 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from ..common.arrays import Array, Tensor, blocks
+from ..common.arrays import Array, Tensor, Tensors, blocks
 from ..loop import holding, step
 from ..optimizers import OPTIMIZERS
 from ..settings import Runner
 from .backends import get_backend
-from .backends.interface import Tensors
 from .batches import Batches
 from .problems import FastProblem
 from .together import together
@@ -35,38 +34,25 @@ class CompiledLoop:
         self.rates, self.batches, self.size = rates, batches, len(theta)
         # Every chunk is padded to this length, so that other steps or rates compile nothing.
         self.capacity = chunk_capacity(batches)
-        names, shape = (
-            tuple(runner.optimizer for runner in runners),
-            (rates.shape[1] // len(runners), len(theta)),
-        )
-        states = [
-            {key: np.full(shape, first) for key, first in OPTIMIZERS[name].state.items()} for name in names
-        ]
-        self.fixed = self.backend.place(
-            (problem.numbers, [vars(runner.settings) for runner in runners], free)
-        )
+        names = tuple(runner.optimizer for runner in runners)
+        shape = (rates.shape[1] // len(runners), len(theta))
+        states = [{key: np.full(shape, at) for key, at in OPTIMIZERS[name].state.items()} for name in names]
+        self.fixed = self.backend.place((problem.numbers, [vars(each.settings) for each in runners], free))
         self.carry = self.backend.place((np.tile(theta, (rates.shape[1], 1)), states))
         self.program = self.backend.compile(_take_steps, problem.private, type(problem), problem.form, names)
 
     def inputs(self, first: int, count: int) -> Tensors:
         """What each step of a chunk needs: its number, every run's rate, and its batch."""
         times, rates = np.arange(first + 1.0, first + count + 1), self.rates[first : first + count, :, None]
-        parts = [
-            times,
-            rates.repeat(self.size, axis=2),
-            *([self.batches.rows(first, count)] if self.batches else []),
-        ]
-        return tuple(
-            self.backend.place(
-                (tuple(self.backend.pad(part, self.capacity) for part in parts), np.int32(count))
-            )
-        )
+        parts: list[Any] = [times, rates.repeat(self.size, axis=2)]
+        parts += [self.batches.rows(first, count)] if self.batches else []
+        padded = tuple(self.backend.pad(part, self.capacity) for part in parts)
+        return tuple(self.backend.place((padded, np.int32(count))))
 
     def warm_up(self) -> None:
         """Compile now, with no step taken, so that the time for it can be told apart."""
-        self.backend.warm_up(
-            self.program, (*self.fixed, self.carry, self.inputs(0, 1)[0], *self.backend.place((np.int32(0),)))
-        )
+        no_steps = (self.inputs(0, 1)[0], *self.backend.place((np.int32(0),)))
+        self.backend.warm_up(self.program, (*self.fixed, self.carry, *no_steps))
 
     def chunks(self, length: int) -> Iterator[tuple[NDArray[np.intp], Array, Array, Array]]:
         """The steps' numbers, points, gradients and losses."""

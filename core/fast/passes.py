@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..common.arrays import Array, Namespace, Tensor, blocks, lazy
+from ..common.arrays import Array, Namespace, Tensor, Tensors, blocks, lazy
 from ..losses import absolute, half_square, huber
 from ..regression import LINE, Model
-from .backends.interface import Tensors
 from .problems import FastProblem, predict
 from .products import all_dots, combine
 
@@ -60,9 +59,8 @@ class MiniBatch(_OnData):
     def gradient(self, theta: Array, batch: Any = None) -> Array:
         (columns, y, factor), derivative = batch, self.form.derivative
         assert derivative
-        return np.asarray(
-            derivative(np, y, theta.dot(columns), **self.numbers.settings).dot(columns.T) * factor
-        )
+        derivatives = derivative(np, y, theta.dot(columns), **self.numbers.settings)
+        return np.asarray(derivatives.dot(columns.T) * factor)
 
     def terms(self, xp: Namespace, parameters: list[Tensor], batch: Tensors) -> Tensors:
         columns, y, factor = batch
@@ -86,9 +84,8 @@ class FullPass(_OnData):
         return int(self.numbers.y.shape[0])
 
     def gradient(self, theta: Array, batch: Any = None) -> Array:
-        loss, gradient = (
-            self._line(theta) if theta.ndim == 1 and self.form.model == LINE else self._curves(theta)
-        )
+        is_one_line = theta.ndim == 1 and self.form.model == LINE
+        loss, gradient = self._line(theta) if is_one_line else self._curves(theta)
         self.losses.append(loss)
         return gradient
 
@@ -105,13 +102,8 @@ class FullPass(_OnData):
     def _line(self) -> Callable[[Array], tuple[float, Array]]:
         """The commonest case needs no X. At classroom sizes every look-up counts, so they are made once."""
         data, kernel = self.numbers, self._kernel(np.ndarray.dot)
-        centre, gain, factor, multiply, add = (
-            data.centre.item(),
-            data.gain.item(),
-            data.factor,
-            np.multiply,
-            np.add,
-        )
+        centre, gain, factor = data.centre.item(), data.gain.item(), data.factor
+        multiply, add = np.multiply, np.add
         buffer = _aligned(4, min(_BLOCK, len(data.y)))
         buffer[0], whole = 1, tuple(buffer)
         pieces = [
@@ -120,13 +112,8 @@ class FullPass(_OnData):
         ]
 
         def one_pass(theta: Array) -> tuple[float, Array]:
-            b, a, loss, by_b, by_a = (
-                theta[0, ...],
-                theta[1, ...] if gain == 1 else theta[1] * gain,
-                0.0,
-                0.0,
-                0.0,
-            )
+            b, a = theta[0, ...], theta[1, ...] if gain == 1 else theta[1] * gain
+            loss = by_b = by_a = 0.0
             for x, y, ones, shifted, y_hat, spare in pieces:
                 z = np.subtract(x, centre, shifted) if centre else x
                 costs, derivatives = kernel(y, add(multiply(z, a, y_hat), b, y_hat), spare)

@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..common.arrays import Array, Namespace, Tensor
+from ..common.arrays import Array, Namespace, Tensor, Tensors
 from ..losses import half_square
-from .backends.interface import Tensors
 
 
 class FastProblem(ABC):
@@ -58,9 +57,8 @@ class Shortcut(FastProblem):
 
     def terms(self, xp: Namespace, parameters: list[Tensor], batch: Tensors) -> Tensors:
         triangle, target, factor = self.numbers
-        return factor, half_square(
-            xp, target, predict(parameters, [triangle[:, k] for k in range(len(parameters))])
-        )
+        columns = [triangle[:, k] for k in range(len(parameters))]
+        return factor, half_square(xp, target, predict(parameters, columns))
 
     def length(self, batch: Tensors) -> int:
         return int(self.numbers.target.shape[0])
@@ -79,10 +77,8 @@ class Height(FastProblem):
     form: Formula
 
     def gradient(self, theta: Array, batch: Any = None) -> Array:
-        partials = np.empty(theta.shape)
-        partials[..., 0], partials[..., 1] = self.form.gradient(
-            np, theta[..., 0], theta[..., 1], *self.numbers
-        )
+        x, y, partials = theta[..., 0], theta[..., 1], np.empty(theta.shape)
+        partials[..., 0], partials[..., 1] = self.form.gradient(np, x, y, *self.numbers)
         return partials
 
     def terms(self, xp: Namespace, parameters: list[Tensor], batch: Tensors) -> Tensors:

@@ -11,7 +11,7 @@ import streamlit as st
 
 from core import InputError, Message
 from ui.app import session
-from ui.settings.kinds import Flag, Integer, OptionalNumber, Real, Setting, Text
+from ui.settings.kinds import Flag, Integer, OptionalNumber, Real, Setting
 from ui.translation import language, tr_markdown
 
 T = TypeVar("T")
@@ -118,11 +118,6 @@ def optional_number(setting: OptionalNumber, label: str, then: Then = None, **lo
     binding = _to(setting, None if value is None else float(value), then)
     st.number_input(label, float(setting.low), float(setting.high), None, format="%g", **binding, **look)
     return value
-
-
-def text(setting: Text, label: str, then: Then = None, **look: Any) -> str:
-    st.text_input(label, **_to(setting, session.get(setting), then), **look)
-    return session.get(setting)
 
 
 def bar() -> Any:

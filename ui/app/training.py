@@ -29,12 +29,8 @@ class TrainingControls:
         controls.select(self.training.loss, tr("Loss"), names, then, width=300)
 
     def standardize_control(self) -> None:
-        binding = controls.bound(
-            self.training.standardize.id,
-            standardized(current_setup(), self.training),
-            session.setter(self.training.standardize),
-        )
-        st.toggle(tr("Standardise x"), **binding)
+        setting, shown = self.training.standardize, standardized(current_setup(), self.training)
+        st.toggle(tr("Standardise x"), **controls.bound(setting.id, shown, session.setter(setting)))
 
     def more_controls(self) -> None:
         """Steps, batches and the loss's own settings, for a fold."""
@@ -77,20 +73,15 @@ class TrainingControls:
 
     def pair_control(self, names: Mapping[int, str], shown: list[int]) -> None:
         """Which two of three or more free parameters the loss surface shows."""
-        for column, place, label in zip(
-            st.columns(2), (0, 1), (tr("Slice across"), tr("Slice up")), strict=True
-        ):
+        labels = tr("Slice across"), tr("Slice up")
+        for place, column in enumerate(st.columns(2)):
 
             def choose(index: int, place: int = place) -> None:
-                pair = (
-                    shown[::-1]
-                    if index == shown[1 - place]
-                    else [index if i == place else shown[i] for i in (0, 1)]
-                )
-                session.put(self.training.pair, pair)
+                pair = [index if i == place else shown[i] for i in (0, 1)]
+                session.put(self.training.pair, shown[::-1] if index == shown[1 - place] else pair)
 
             binding = controls.bound(f"{self.training.pair.id}{place}", shown[place], choose)
-            column.selectbox(label, list(names), format_func=names.__getitem__, **binding)
+            column.selectbox(labels[place], list(names), format_func=names.__getitem__, **binding)
 
     def choose_start(self, click: Event, surface_map: SurfaceMap) -> None:
         start = surface_map.start_at(click)

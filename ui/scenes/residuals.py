@@ -145,10 +145,8 @@ def _mean_marks(view: DataView, fit: Fit) -> list[Mark]:
     sums = line_sums(view.dataset.x, view.dataset.y)
     x, y = sums.mean_x, sums.mean_y
     (left, right), (bottom, top) = view.x_span, view.y_span
-    across, up = (
-        tr("mean(x) = {value}", value=format_number(x, digits_beside(x, right - left, 4))),
-        tr("mean(y) = {value}", value=format_number(y, digits_beside(y, top - bottom, 4))),
-    )
+    across = tr("mean(x) = {value}", value=format_number(x, digits_beside(x, right - left, 4)))
+    up = tr("mean(y) = {value}", value=format_number(y, digits_beside(y, top - bottom, 4)))
     marks = [
         segments([left, x], [y, bottom], [right, x], [y, top], replace(theme.GUIDE, width=2)),
         dots(x, y, replace(theme.GUIDE, symbol="circle-open", size=16), id="means"),

@@ -52,18 +52,9 @@ class Setup:
     @property
     def unedited(self) -> Dataset:
         if self.source == "generator":
-            coefficients, x_range = (
-                [self[each] for each in data.COEFFICIENTS],
-                (self[data.LOW], self[data.HIGH]),
-            )
-            recipe = (
-                self[data.COUNT],
-                coefficients,
-                self[data.NOISE],
-                self[data.OUTLIERS],
-                x_range,
-                self[data.SEED],
-            )
+            curve, x_range = [self[each] for each in data.COEFFICIENTS], (self[data.LOW], self[data.HIGH])
+            noise, outliers = self[data.NOISE], self[data.OUTLIERS]
+            recipe = (self[data.COUNT], curve, noise, outliers, x_range, self[data.SEED])
             return self.remember("generated", recipe, lambda: Dataset(*samples.generate(*recipe)))
         if self.source == "points":
             points = self[data.POINTS]

@@ -10,14 +10,13 @@ from importlib.util import find_spec
 from ...common.memory import available_memory
 from ...common.messages import InputError, Message
 from ...settings import choose
-from . import numpy_backend
 from .faults import cause_of
-from .interface import Backend
+from .numpy_backend import Backend
 
 BACKENDS = {"numpy": "NumPy", "tensorflow": "TensorFlow"}
 _TENSORFLOW_BYTES = 900_000_000
 
-_loaded: dict[str, Backend] = {"numpy": numpy_backend.BACKEND}
+_loaded = {"numpy": Backend()}
 _loading = threading.Lock()
 # A failed import takes seconds and leaves half a library behind, so it is tried only once.
 _failure: Message | None = None

@@ -12,8 +12,8 @@ import numpy as np
 import tensorflow as tf
 from tensorflow.compiler.tf2xla.python import xla
 
-from ...common.arrays import Array, Tensor, blocks
-from .interface import Tensors
+from ...common.arrays import Array, Tensor, Tensors, blocks
+from .numpy_backend import Backend, Work
 
 _SMALLEST_BLOCK = 256
 _LONG = 100_000
@@ -44,7 +44,7 @@ class TensorNumPy:
         return tf.clip_by_value(x * 2.0**1022, -1.0, 1.0)
 
 
-class TensorFlowBackend:
+class TensorFlowBackend(Backend):
     xp = TensorNumPy()
 
     def __init__(self) -> None:
@@ -55,7 +55,7 @@ class TensorFlowBackend:
                 tf.config.experimental.set_memory_growth(card, True)
         on_card = "GPU" in tf.zeros(1, tf.float64).device
         details = tf.config.experimental.get_device_details(cards[0]) if on_card else {}
-        self.device: str = details.get("device_name", "GPU") if on_card else "CPU"
+        self.device = details.get("device_name", "GPU") if on_card else "CPU"
         self._try_out()
 
     def _try_out(self) -> None:
@@ -76,20 +76,12 @@ class TensorFlowBackend:
     def fetch(self, tensors: Tensors) -> Tensors:
         return tuple(tensor.numpy() for tensor in tensors)
 
-    def map_blocks(
-        self,
-        function: Callable[..., Tensor],
-        static: Hashable,
-        x: Array,
-        y: Array,
-        numbers: Tensors,
-        most: int,
-    ) -> Iterator[Array]:
+    def map_blocks(self, work: Work, x: Array, y: Array, numbers: Tensors, most: int) -> Iterator[Array]:
         # Few distinct sizes mean few compilations: adding a point to the data does not cause one.
         size = _SMALLEST_BLOCK
         while size < min(len(y), most):
             size *= 16
-        program, placed = _shared_program(function, self.xp, static), self.place(numbers)
+        program, placed = _shared_program(work[0], self.xp, work[1]), self.place(numbers)
         for rows in blocks(len(y), size):
             count = np.float64(rows.stop - rows.start)
             present = np.less(np.arange(size), count).astype(np.float64)

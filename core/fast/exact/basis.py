@@ -57,10 +57,8 @@ class Basis:
         centre)/scale."""
         model, size = self.model, self.model.size
         scales, gain = decimals(scale), decimals(self.gain)
-        slope, offset = (
-            scales * gain,
-            (decimals(centre) - decimals(self.centre)) * gain,
-        )  # z = slope·u + offset
+        # z = slope·u + offset
+        slope, offset = scales * gain, (decimals(centre) - decimals(self.centre)) * gain
         lead = decimals(np.ones(1)) if model.intercept else scales * decimals(self.reach)
         matrix = zeros(size, size)
         if model.columns > 1 and model.degree == 1:

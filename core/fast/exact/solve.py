@@ -9,7 +9,7 @@ import numpy as np
 from ...common.arrays import EPSILON, Array, lazy
 from ...common.messages import InputError
 from ...regression import LINE, Model
-from ..backends.interface import Backend
+from ..backends.numpy_backend import Backend
 from ..products import all_dots
 from .basis import Basis, power_of_two_above
 from .checks import check_range, refuse_dependence

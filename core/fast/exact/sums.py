@@ -7,7 +7,7 @@ import numpy as np
 
 from ...common.arrays import Array, Namespace, Tensor
 from ...regression import LINE, Model
-from ..backends.interface import Backend
+from ..backends.numpy_backend import Backend
 from ..products import all_dots
 from .basis import Basis, basis_terms, scaling
 from .double import Double
@@ -28,7 +28,7 @@ def quick_sums(backend: Backend, basis: Basis, x: Array, y: Array, guess: Array,
     weights = guess if basis.model.intercept else np.append(0.0, guess)
     if backend.xp is not np:
         numbers = (basis.centre, basis.gain, basis.reach, weights)
-        total = add_up(list(backend.map_blocks(_quick_block, basis.model, x, y, numbers, _QUICK_BLOCK)))
+        total = add_up(list(backend.map_blocks((_quick_block, basis.model), x, y, numbers, _QUICK_BLOCK)))
     elif basis.model == LINE:
         total = line_gram(basis, x[:, 0], y, weights, split)
     else:
@@ -49,7 +49,7 @@ def exact_sums(
     centre, gain, _ = scaling(low[-1], high[-1])
     block = _line_block if backend.xp is np and basis.model == LINE and low[0] < high[0] else _exact_block
     numbers = (basis.centre, basis.gain, basis.reach, np.array(centre), np.array(gain * (low[-1] < high[-1])))
-    parts = backend.map_blocks(block, basis.model, x, y, numbers, _EXACT_BLOCK)
+    parts = backend.map_blocks((block, basis.model), x, y, numbers, _EXACT_BLOCK)
     total = reduce(Double.__add__, parts, Double(next(parts)))
     whole: Precise = np.add(_to_integers(total.high * _FIXED_POINT), _to_integers(total.low * _FIXED_POINT))
     starts = [0, *range(1, len(whole), _SLICES)]  # the row of ones, and then each term's slices

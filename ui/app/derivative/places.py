@@ -29,10 +29,8 @@ def usable_setup(subject: Subject) -> tuple[Setup, Slips]:
             _ = point_of(setup, setting) if isinstance(setting, Place) else function_of(setup, subject)
             last_good[setting.id] = setup[setting]
         except InputError as error:
-            setup, slips[setting.id] = (
-                setup.but({setting.id: last_good.get(setting.id, setting.default)}),
-                error,
-            )
+            setup = setup.but({setting.id: last_good.get(setting.id, setting.default)})
+            slips[setting.id] = error
     return setup, slips
 
 

@@ -107,21 +107,16 @@ def explanation(race: Race) -> None:
 
 def _changed_rates(race: Race) -> Message | None:
     """Best rates are expected to change, and the scoreboard shows them."""
-    chosen = settings.defaults("optimizers", "data", "model", "edits").keys() - {
-        TRAINING.in_3d.id,
-        EXPLAINED.id,
-    }
+    views = {TRAINING.in_3d.id, EXPLAINED.id}
+    chosen = settings.defaults("optimizers", "data", "model", "edits").keys() - views
     rates: dict[str, float] = {}
     safe: list[str] = []
     if session.get(FAIRNESS) == "same":
         rates, safe = {"": race.runs[0].learning_rate}, [""] if session.get(SHARED_RATE) is None else []
     elif session.get(FAIRNESS) == "own":
         rates = {name: run.learning_rate for name, run in zip(race.names, race.runs, strict=True)}
-        safe = [
-            name
-            for name, entry in zip(rates, session.get(RUNNERS), strict=True)
-            if "learning_rate" not in entry
-        ]
+        entries = zip(rates, session.get(RUNNERS), strict=True)
+        safe = [name for name, entry in entries if "learning_rate" not in entry]
     return changed_rates("optimizers", session.current(chosen), rates, safe)
 
 

@@ -57,15 +57,8 @@ def _fields(index: int, entry: Entry) -> None:
     def number(name: str, label: str, shown: float | None, step: float) -> None:
         value = None if shown is None else float(shown)
         binding = controls.bound(f"runner-{name}", value, partial(_change, index, name))
-        st.number_input(
-            label,
-            *runner_limits(entry["optimizer"])[name],
-            None,
-            step,
-            "%g",
-            placeholder=tr("automatic"),
-            **binding,
-        )
+        low, high = runner_limits(entry["optimizer"])[name]
+        st.number_input(label, low, high, None, step, "%g", placeholder=tr("automatic"), **binding)
 
     left, right = st.columns([2, 3])
     with left:

@@ -27,10 +27,8 @@ def descent_of(setup: Setup) -> tuple[Race, Objective]:
     held = {}
     if index is not None and index < size > 1:
         held = {index: start[index] if start and len(start) == size else 0.0}
-    objective, runner = (
-        objective_of(setup, TRAINING, held),
-        Runner(setup[OPTIMIZER], setup[RATE], setup[SCHEDULE]),
-    )
+    objective = objective_of(setup, TRAINING, held)
+    runner = Runner(setup[OPTIMIZER], setup[RATE], setup[SCHEDULE])
     return Race(setup, TRAINING, objective, [runner], stop_change=setup[STOP]), objective
 
 

@@ -37,15 +37,8 @@ MOST_CURVE_POINTS = 100_000
 
 def race_of(setup: Setup) -> Race:
     entered = [Runner(**entry) for entry in setup[RUNNERS]]
-    return Race(
-        setup,
-        TRAINING,
-        terrain_of(setup),
-        entered,
-        setup[FAIRNESS],
-        setup[SHARED_RATE],
-        tolerance=setup[TOLERANCE],
-    )
+    rates = setup[FAIRNESS], setup[SHARED_RATE]
+    return Race(setup, TRAINING, terrain_of(setup), entered, *rates, tolerance=setup[TOLERANCE])
 
 
 def explained_runner(setup: Setup) -> int | None:

@@ -162,10 +162,8 @@ def history(lanes: Sequence[Lane], heights: Callable[[Array, Array], Array], sho
     heads: list[Mark] = []
     for lane in lanes:
         known = last_measured(lane.run, lane.path)
-        height, now = (
-            heights(lane.run.points[known], lane.run.losses[known]),
-            np.searchsorted(lane.path, lane.rows),
-        )
+        height = heights(lane.run.points[known], lane.run.losses[known])
+        now = np.searchsorted(lane.path, lane.rows)
         lines.append(line(known, height, lane.thread, upto=lane.upto, id=lane.id("distance")))
         heads.append(
             dots(Varying(known[now]), Varying(height[now]), replace(lane.style, size=lane.style.size - 2))

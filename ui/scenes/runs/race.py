@@ -70,12 +70,8 @@ class Race:
     def map(self) -> SurfaceMap:
         surface, start, in_3d = self.surface, self.runs[0].points[0], self.setup[self.training.in_3d]
         if isinstance(surface, Landscape):
-            return LandscapeMap(
-                surface,
-                surface.signature if surface.height.private else f"f = {surface.formula}",
-                start,
-                in_3d,
-            )
+            title = surface.signature if surface.height.private else f"f = {surface.formula}"
+            return LandscapeMap(surface, title, start, in_3d)
         pair = self.setup[self.training.pair]
         return LossMap(surface, coordinate_names(surface), start, pair, in_3d, close=not self.is_solo)
 

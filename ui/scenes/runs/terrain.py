@@ -36,12 +36,8 @@ def objective_of(setup: Setup, training: Training, held: Mapping[int, float] | N
     loss = setup[training.loss]
     own: dict[str, Any] = {name: setup[training.of_loss[name]] for name in LOSSES[loss].settings}
     own |= {name: automatic(setup, each) for name, each in LOSSES[loss].settings.items() if own[name] is None}
-    own |= {
-        "regression": setup.regression,
-        "loss": loss,
-        "standardize": standardized(setup, training),
-        "held": held,
-    }
+    own |= {"loss": loss, "standardize": standardized(setup, training), "held": held}
+    own["regression"] = setup.regression
     return setup.remember(f"{training.page} objective", own, lambda: Objective(**own))
 
 
