@@ -17,6 +17,7 @@ SECTIONS = {
     "memory": ("engine_fits", "Extra memory on NumPy", ("work", "peak", "of the input", "target")),
     "shortcut": ("engine_descents", "Squared loss, which reads the data once", RATIO_HEADINGS),
     "passes": ("engine_descents", "Losses that need a pass per step", RATIO_HEADINGS),
+    "textbook": ("engine_textbook", "Against the textbook loop", RATIO_HEADINGS),
     "batches": ("engine_descents", "Mini-batches", RATIO_HEADINGS),
     "pages": ("engine_descents", "What the pages wait for", ("work", "time")),
 }

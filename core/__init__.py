@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from . import more_optimizers as more_optimizers
+from . import more_optimizers
 from .api import descend, descend_on, descend_rates, race
 from .common.memory import available_memory
 from .common.messages import InputError, Message
@@ -25,43 +25,6 @@ from .settings import SCHEDULES, Plan, Runner
 if TYPE_CHECKING:
     from .functions import parse_function
     from .tables import read_table
-
-__all__ = [
-    "BACKENDS",
-    "LANDSCAPES",
-    "LOSSES",
-    "MAX_COLUMNS",
-    "MAX_DEGREE",
-    "MAX_RUNNERS",
-    "OPTIMIZERS",
-    "SCHEDULES",
-    "Advice",
-    "Fit",
-    "InputError",
-    "Landscape",
-    "Message",
-    "Objective",
-    "Plan",
-    "Regression",
-    "Run",
-    "Runner",
-    "Status",
-    "Surface",
-    "Sweep",
-    "available_memory",
-    "bowl",
-    "descend",
-    "descend_on",
-    "descend_rates",
-    "device_name",
-    "least_squares",
-    "parse_function",
-    "race",
-    "read_table",
-    "sweep",
-    "tape_gradient",
-    "tensorflow_problem",
-]
 
 # SymPy and the file readers are slow to import, so only their callers pay for them.
 _LAZY = {"parse_function": ".functions", "read_table": ".tables"}

@@ -102,14 +102,10 @@ class _Engine:
             )
             dealt = chain.from_iterable(zip(*parts, strict=True) for parts in gathered)
         problem: Problem = (RowByRow(plain) if runs > 1 else plain) if plain else self.fast
-        steps = gradient_descent(
-            wrap(problem) if wrap else problem,
-            rule if self.free is None else holding(rule, self.free),
-            np.tile(self.theta, (runs, 1)) if runs > 1 else self.theta,
-            state,
-            chain.from_iterable(rates),
-            dealt,
-        )
+        problem = wrap(problem) if wrap else problem
+        rule = rule if self.free is None else holding(rule, self.free)
+        theta = np.tile(self.theta, (runs, 1)) if runs > 1 else self.theta
+        steps = gradient_descent(problem, rule, theta, state, chain.from_iterable(rates), dealt)
         return in_chunks(steps, self.length, self._measure)
 
     def on_tensorflow(self) -> Iterator[Chunk]:

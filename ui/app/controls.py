@@ -76,19 +76,21 @@ def _offered(setting: Setting[T], labels: Mapping[T, str]) -> T:
     return session.get(setting) if session.get(setting) in labels else next(iter(labels))
 
 
+def menu(label: str, labels: Mapping[Any, str], **more: Any) -> Any:
+    return st.selectbox(label, list(labels), format_func=labels.__getitem__, filter_mode=None, **more)
+
+
+def buttons(label: str, labels: Mapping[Any, str], **more: Any) -> Any:
+    return st.segmented_control(label, list(labels), format_func=labels.__getitem__, required=True, **more)
+
+
 def select(setting: Setting[T], label: str, labels: Mapping[T, str], then: Then = None, **look: Any) -> T:
-    value = _offered(setting, labels)
-    binding = _to(setting, value, then)
-    st.selectbox(label, list(labels), format_func=labels.__getitem__, filter_mode=None, **binding, **look)
+    menu(label, labels, **_to(setting, value := _offered(setting, labels), then), **look)
     return value
 
 
 def segments(setting: Setting[T], label: str, labels: Mapping[T, str], then: Then = None, **look: Any) -> T:
-    value = _offered(setting, labels)
-    binding = _to(setting, value, then)
-    st.segmented_control(
-        label, list(labels), format_func=labels.__getitem__, required=True, **binding, **look
-    )
+    buttons(label, labels, **_to(setting, value := _offered(setting, labels), then), **look)
     return value
 
 

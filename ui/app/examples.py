@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import streamlit as st
-
 from ui import settings
 from ui.app import controls, player, session
 from ui.app.rate_changes import forget_rates
@@ -44,16 +42,8 @@ class Examples:
 
     def control(self, width: int = 240) -> None:
         names = {id: tr(example.name) for id, example in self.by_id.items()}
-        st.selectbox(
-            tr("Example"),
-            list(names),
-            index=None,
-            format_func=names.__getitem__,
-            placeholder=tr("Choose one"),
-            filter_mode=None,
-            width=width,
-            **controls.bound(f"{self.page}-example", self.current() or None, self._open),
-        )
+        binding = controls.bound(f"{self.page}-example", self.current() or None, self._open)
+        controls.menu(tr("Example"), names, index=None, placeholder=tr("Choose one"), width=width, **binding)
 
     def _open(self, id: str | None) -> None:
         session.apply_preset(self.settings(id) if id else settings.defaults(self.page))

@@ -9,6 +9,7 @@ from babel import Locale, UnknownLocaleError
 from babel.numbers import get_decimal_symbol
 
 from core import OPTIMIZERS, SCHEDULES, Objective, Run
+from ui.app import controls
 from ui.app.internals import font_file
 from ui.app.session import remember
 from ui.data.dataset import Dataset
@@ -72,14 +73,9 @@ def _row(title: str) -> Any:
 def _choose(runs: Mapping[str, Run]) -> Run:
     name = next(iter(runs))
     if len(runs) > 1:
-        name = _row(tr("Runner")).selectbox(
-            tr("Runner to take home"),
-            list(runs),
-            key="home-runner",
-            label_visibility="collapsed",
-            filter_mode=None,
-            width=220,
-        )
+        with _row(tr("Runner")):
+            look = {"key": "home-runner", "label_visibility": "collapsed", "width": 220}
+            name = controls.menu(tr("Runner to take home"), {name: name for name in runs}, **look)
     return runs[name]
 
 
@@ -105,27 +101,17 @@ def _code(run: Run, dataset: Dataset | None) -> None:
     obstacles = {id: obstacle(id, run) for id in LIBRARIES}
     names = {id: tr(LIBRARIES[id].name) for id, reason in obstacles.items() if reason is None}
     row = _row(tr("The code"))
-    library = row.segmented_control(
-        tr("Library"),
-        list(names),
-        default="numpy",
-        format_func=names.__getitem__,
-        required=True,
-        key=f"home-library-{language()}",
-        label_visibility="collapsed",
-    )
+    with row:
+        look = {"key": f"home-library-{language()}", "label_visibility": "collapsed"}
+        library = controls.buttons(tr("Library"), names, default="numpy", **look)
     expected = remember("expectation", (run, library), lambda: expectation(run, library))
     source, name = write_script(run, library, dataset, expected), f"{run.runner.optimizer}_{library}"
     if isinstance(run.surface, Objective) and dataset and needs_data_file(run.surface):
         label, sheet = tr("Script and data (ZIP)"), data_sheet(run.surface, dataset)
         if _fits(label, sheet):
             with row:
-                _download(
-                    label,
-                    f"{name}.zip",
-                    partial(script_with_data, f"{name}.py", source, sheet),
-                    sheet.numbers,
-                )
+                both = partial(script_with_data, f"{name}.py", source, sheet)
+                _download(label, f"{name}.zip", both, sheet.numbers)
     else:
         with row:
             _download(tr("Script (Python)"), f"{name}.py", lambda progress: source.encode())

@@ -55,22 +55,11 @@ def presenter_switch() -> None:
 def menu() -> None:
     engine = "tensorflow" if session.get(BACKEND) == "tensorflow" and tensorflow_works(BACKEND) else "numpy"
     with st.popover(BACKENDS[engine], icon=":material/settings:", type="tertiary", key="preferences"):
-        st.segmented_control(
-            "Language · 語言 · 语言",
-            list(LANGUAGES),
-            format_func=LANGUAGES.__getitem__,
-            required=True,
-            **controls.bound(LANGUAGE.id, language(), session.setter(LANGUAGE)),
-        )
+        binding = controls.bound(LANGUAGE.id, language(), session.setter(LANGUAGE))
+        controls.buttons("Language · 語言 · 语言", LANGUAGES, **binding)
         problem = tensorflow_problem()
-        st.segmented_control(
-            tr("Compute with"),
-            list(BACKENDS),
-            format_func=BACKENDS.__getitem__,
-            required=True,
-            disabled=problem is not None,
-            **controls.bound(BACKEND.id, engine, session.setter(BACKEND)),
-        )
+        binding = controls.bound(BACKEND.id, engine, session.setter(BACKEND))
+        controls.buttons(tr("Compute with"), BACKENDS, disabled=problem is not None, **binding)
         if problem:
             st.caption(tr_markdown(problem), width=NOTE_WIDTH)
         st.caption(tr_markdown("Running on: {device}", device=device_name(engine)))

@@ -96,25 +96,14 @@ def _curve(model: ShownFit, view: DataView, prediction: Prediction | None) -> Pa
 
 def _plane(model: ShownFit, view: DataView, prediction: Prediction | None) -> Panel:
     dataset = model.dataset
-    spans = [
-        span(
-            dataset.x[:, column].min(),
-            dataset.x[:, column].max(),
-            prediction.x[column] if prediction else [],
-            pad=0.03,
-        )
-        for column in (0, 1)
-    ]
+    asked = [[value] for value in prediction.x] if prediction else [[], []]
+    spans = [span(x.min(), x.max(), also, pad=0.03) for x, also in zip(dataset.x.T, asked, strict=True)]
     corners = np.stack(np.meshgrid(*spans), axis=-1)
     heights = model.fit.predict(corners)
     flat = [[0, theme.BEST.color], [1, theme.BEST.color]]
     x, y = view.x[:MOST_SEGMENTS], view.y[:MOST_SEGMENTS]
-    sticks = line_trace(
-        _sticks(x[:, 0], x[:, 0]),
-        _sticks(x[:, 1], x[:, 1]),
-        replace(theme.RESIDUAL, width=3 if len(y) <= 60 else 1.5),
-        tr("residual"),
-    )
+    thread = replace(theme.RESIDUAL, width=3 if len(y) <= 60 else 1.5)
+    sticks = line_trace(_sticks(x[:, 0], x[:, 0]), _sticks(x[:, 1], x[:, 1]), thread, tr("residual"))
     traces = [
         surface_trace(spans[0], spans[1], heights, colorscale=flat, opacity=0.4),
         _in_3d(sticks, _sticks(y, model.fit.predict(x))),
@@ -124,27 +113,14 @@ def _plane(model: ShownFit, view: DataView, prediction: Prediction | None) -> Pa
     if prediction:
         mark = dots_trace(prediction.x[0], prediction.x[1], replace(_PREDICTED, size=7), tr("prediction"))
         traces.append(_in_3d(mark, np.array([prediction.y])))
-    axes = [
-        column_axis(dataset.x_names[column], spans[column], dataset.x_times.get(column)) for column in (0, 1)
-    ]
-    axes.append(
-        column_axis(dataset.y_name, span(dataset.y.min(), dataset.y.max(), heights, pad=0.03), dataset.y_time)
+    across, back = (column_axis(dataset.x_names[at], spans[at], dataset.x_times.get(at)) for at in (0, 1))
+    up = column_axis(
+        dataset.y_name, span(dataset.y.min(), dataset.y.max(), heights, pad=0.03), dataset.y_time
     )
     title = view.title() if len(view.y) < len(dataset.y) else tr("The best plane")
     description = tr("The points in space, the best plane, and each point's vertical distance to it.")
-    return Panel(
-        title,
-        figure_3d(
-            traces,
-            axes[0],
-            axes[1],
-            axes[2],
-            aspectmode="manual",
-            aspectratio={"x": 1.05, "y": 1.05, "z": 0.95},
-        ),
-        description=description,
-        weight=1.7,
-    )
+    shape = {"aspectmode": "manual", "aspectratio": {"x": 1.05, "y": 1.05, "z": 0.95}}
+    return Panel(title, figure_3d(traces, across, back, up, **shape), description=description, weight=1.7)
 
 
 def _in_3d(trace: Trace, z: Array) -> Trace:

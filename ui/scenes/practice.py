@@ -75,14 +75,10 @@ def secants_picture(problem: practice.Exercise, typed: Typed) -> Panel:
     grid = np.linspace(x - 1.5, x + 1.5, 61)
     ends, corner = grid[[0, -1]], np.array([x, x + h])
     secant = f(x) + (f(x + h) - f(x)) / h * (ends - x)
+    name = tr("secant, h = {h}", h=practice.written(practice.SECANT_STEPS[0]))
     marks = [
         line([x, x + h, x + h], f(np.array([x, x, x + h])), theme.GUIDE),
-        line(
-            ends,
-            secant,
-            theme.SECANT,
-            name=tr("secant, h = {h}", h=practice.written(practice.SECANT_STEPS[0])),
-        ),
+        line(ends, secant, theme.SECANT, name=name),
         dots(corner, f(corner), theme.SECANT),
     ]
     if not np.isnan(slope := _floats(typed)[-1]):

@@ -1,6 +1,7 @@
 """The residuals page's panels. Frame 0 is my line; playing carries it onto the best one."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -189,20 +190,11 @@ def _sum_panel(residuals: Array, sums: Array) -> Panel:
         # One slice of the bar for each square.
         running = Varying(np.cumsum(residuals**2, axis=1) * heights[0] / sums[0])
         marks.append(segments(-0.38, running, 0.38, running, replace(theme.RESIDUAL, width=1)))
-    names = [tr("now"), tr("best")]
-    still = figure(
-        [],
-        axis(
-            "",
-            (-0.55, 1.55),
-            fixedrange=True,
-            tickvals=[0, 1],
-            ticktext=names,
-            showgrid=False,
-            zeroline=False,
-        ),
-        axis("", (0, 1.1), fixedrange=True, showticklabels=False, showgrid=False),
-        margin={"l": 0, "r": 0, "t": 8, "b": 48},
+    bare: dict[str, Any] = {"fixedrange": True, "showgrid": False}
+    across = axis(
+        "", (-0.55, 1.55), tickvals=[0, 1], ticktext=[tr("now"), tr("best")], zeroline=False, **bare
     )
+    up = axis("", (0, 1.1), showticklabels=False, **bare)
+    still = figure([], across, up, margin={"l": 0, "r": 0, "t": 8, "b": 48})
     description = tr("The sum of the squares, beside the least that any line can reach.")
     return Panel(tr("Sum of squares"), still, marks, description, weight=0.9)

@@ -28,7 +28,7 @@ def picker(with_own_controls: bool = True) -> None:
         st.container(width=460, key="data-menu"),
     ):
         binding = controls.bound(SOURCE.id, source(), _choose)
-        st.selectbox(tr("Data"), list(sources), format_func=sources.__getitem__, filter_mode=None, **binding)
+        controls.menu(tr("Data"), sources, **binding)
         if source() == "generator":
             generator_controls()
         elif source() in SAMPLES and (credit := load_sample(source()).credit):

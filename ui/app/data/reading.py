@@ -130,14 +130,8 @@ def question_controls(attempt: Attempt) -> None:
 
         with st.container(horizontal=True, vertical_alignment="center", key=f"question-{question.key}"):
             st.markdown(tr_markdown(question.prompt), width="content")
-            st.segmented_control(
-                tr_markdown(question.prompt),
-                list(labels),
-                format_func=labels.__getitem__,
-                required=True,
-                label_visibility="collapsed",
-                **_bind(question.key, question.answer, answer),
-            )
+            binding = _bind(question.key, question.answer, answer)
+            controls.buttons(tr_markdown(question.prompt), labels, label_visibility="collapsed", **binding)
 
 
 def problem_notice(attempt: Attempt) -> None:
@@ -172,13 +166,7 @@ def time_unit_control(attempt: Attempt) -> None:
     if times:
         labels = {unit: tr(unit_name(unit)) for unit in TIME_UNITS}
         binding = _bind("unit", times[0].unit, lambda unit: {"time_unit": unit})
-        st.selectbox(
-            tr("Count time in"),
-            list(labels),
-            format_func=labels.__getitem__,
-            filter_mode=None,
-            **binding,
-        )
+        controls.menu(tr("Count time in"), labels, **binding)
 
 
 def layout_controls(attempt: Attempt) -> None:
@@ -188,16 +176,10 @@ def layout_controls(attempt: Attempt) -> None:
     table, reading = attempt.table, attempt.reading
     if table is None or table.encoding:
         shown = reading.get("encoding", table and table.encoding)
-        st.selectbox(
-            tr("Encoding"),
-            list(ENCODINGS),
-            None,
-            ENCODINGS.__getitem__,
-            placeholder=tr("automatic"),
-            filter_mode=None,
-            width=170,
-            help=tr("Choose another if names or signs look garbled."),
-            **_bind("encoding", shown, lambda encoding: {"encoding": encoding}),
+        binding = _bind("encoding", shown, lambda encoding: {"encoding": encoding})
+        binding["help"] = tr("Choose another if names or signs look garbled.")
+        controls.menu(
+            tr("Encoding"), ENCODINGS, index=None, placeholder=tr("automatic"), width=170, **binding
         )
     binding = _bind("first-row", reading.get("first_row"), lambda row: _AFRESH | {"first_row": row})
     st.number_input(

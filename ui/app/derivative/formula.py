@@ -15,20 +15,11 @@ def choose_function(subject: Subject) -> None:
     names = {name: tr(example.name) for name, example in subject.examples.items()}
     typed = session.get(subject.formula)
     current = next((name for name, example in subject.examples.items() if example.formula == typed), None)
-    st.selectbox(
-        tr("Example"),
-        list(names),
-        format_func=names.__getitem__,
-        index=None if current is None else 0,
-        placeholder=tr("Your own"),
-        filter_mode=None,
-        width=200,
-        **controls.bound(
-            f"{subject.view}-example",
-            current,
-            lambda name: session.apply(subject.preset(name) if name else {}),
-        ),
+    binding = controls.bound(
+        f"{subject.view}-example", current, lambda name: session.apply(subject.preset(name) if name else {})
     )
+    index = None if current is None else 0
+    controls.menu(tr("Example"), names, index=index, placeholder=tr("Your own"), width=200, **binding)
     hint = tr_markdown(
         "Type it as you would write it, such as {examples}, and press Enter.",
         examples="3sin(x), (x+1)(x-1), e^x, ln x, |x|" if inputs == 1 else "x^2 + xy, sin x cos y",

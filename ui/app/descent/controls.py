@@ -123,9 +123,7 @@ def parameter_controls(objective: Objective, loss_map: SurfaceMap) -> None:
         options = {-1: tr("none"), **dict(enumerate(names))}
         held = next(iter(objective.held), -1)
         binding = controls.bound(HELD.id, held, lambda index: session.put(HELD, None if index < 0 else index))
-        st.selectbox(
-            tr("Hold a parameter at its start"), list(options), format_func=options.__getitem__, **binding
-        )
+        controls.menu(tr("Hold a parameter at its start"), options, **binding)
     if len(free := np.flatnonzero(objective.free).tolist()) > 2:
         SHARED.pair_control({index: names[index] for index in free}, loss_map.axes)
 

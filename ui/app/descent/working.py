@@ -55,11 +55,8 @@ def _result(objective: Objective, run: Run) -> None:
     data = objective.regression
     notation = Notation(data.fit, data.x, data.y, digits=6)
     digits = int(min(max(12, notation.needs), MOST_DIGITS))
-    rows = zip(
-        parameter_names(data.fit),
-        *notation.without_leftovers(np.array([run.path[-1], objective.best])),
-        strict=True,
-    )
+    end_and_best = notation.without_leftovers(np.array([run.path[-1], objective.best]))
+    rows = zip(parameter_names(data.fit), *end_and_best, strict=True)
     controls.table(
         ["", tr("after step {step}", step=run.updates), tr("at the minimum")],
         [[name, format_number(end, digits), format_number(best, digits)] for name, end, best in rows],

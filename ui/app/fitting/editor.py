@@ -136,11 +136,8 @@ def _subject() -> EditedTable | Message:
 
     def with_edits() -> EditedTable:
         whole = attempt.reading_with(edits)
-        return EditedTable(
-            grid.of_table(table_of(attempt.file, whole, session.memory()), attempt.next_row(whole)),
-            attempt,
-            whole,
-        )
+        table = table_of(attempt.file, whole, session.memory())
+        return EditedTable(grid.of_table(table, attempt.next_row(whole)), attempt, whole)
 
     edits = session.get(EDITS) if attempt.points else []
     return remember("subject", (attempt, edits), with_edits)

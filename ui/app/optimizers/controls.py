@@ -58,16 +58,10 @@ def main_controls() -> None:
     controls.select(LANDSCAPE, tr("Landscape"), choices, width=205)
     rates = {"same": tr("Same rate"), "best": tr("Each at its best"), "own": tr("Own rates")}
     controls.segments(FAIRNESS, tr("Learning rates"), rates)
-    names = runner_names([entry["optimizer"] for entry in session.get(RUNNERS)])
-    st.selectbox(
-        tr("Why it moves"),
-        range(len(names)),
-        index=None,
-        format_func=names.__getitem__,
-        placeholder=tr("Choose a runner"),
-        filter_mode=None,
-        width=170,
-        **controls.bound(EXPLAINED.id, explained_runner(current_setup()), session.setter(EXPLAINED)),
+    names = dict(enumerate(runner_names([entry["optimizer"] for entry in session.get(RUNNERS)])))
+    bound = controls.bound(EXPLAINED.id, explained_runner(current_setup()), session.setter(EXPLAINED))
+    controls.menu(
+        tr("Why it moves"), names, index=None, placeholder=tr("Choose a runner"), width=170, **bound
     )
     controls.toggle(TRAINING.in_3d, "3D")
 

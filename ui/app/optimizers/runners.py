@@ -23,16 +23,12 @@ def menu() -> None:
     index = min(st.session_state.get(_EDITED, 0), len(entries) - 1)
     is_full = len(entries) == MAX_RUNNERS
     with st.container(horizontal=True, vertical_alignment="bottom", width=480):
-        st.selectbox(
-            tr("Add a runner"),
-            list(OPTIMIZERS),
-            index=None,
-            format_func=lambda id: OPTIMIZERS[id].name,
-            placeholder=tr("{most} is the most", most=MAX_RUNNERS) if is_full else tr("Choose one"),
-            filter_mode=None,
-            disabled=is_full,
-            **controls.bound("add-runner", None, _add),
+        rules, bound = (
+            {id: rule.name for id, rule in OPTIMIZERS.items()},
+            controls.bound("add-runner", None, _add),
         )
+        hint = tr("{most} is the most", most=MAX_RUNNERS) if is_full else tr("Choose one")
+        controls.menu(tr("Add a runner"), rules, index=None, placeholder=hint, disabled=is_full, **bound)
         st.button(
             tr("All twelve") if len(OPTIMIZERS) == MAX_RUNNERS else tr("Twelve at once"), on_click=_enter_all
         )
@@ -64,15 +60,10 @@ def _fields(index: int, entry: Entry) -> None:
     with left:
         rate = _rates_in_use()[index]
         number("learning_rate", tr("Rate"), rate, 10.0 ** (math.floor(math.log10(rate or 0.1)) - 1))
-    right.selectbox(
-        tr("Schedule"),
-        list(SCHEDULES),
-        format_func={id: tr(schedule.name) for id, schedule in SCHEDULES.items()}.__getitem__,
-        filter_mode=None,
-        **controls.bound(
-            "runner-schedule", entry.get("schedule", "constant"), partial(_change, index, "schedule")
-        ),
-    )
+    with right:
+        chosen, change = entry.get("schedule", "constant"), partial(_change, index, "schedule")
+        schedules = {id: tr(schedule.name) for id, schedule in SCHEDULES.items()}
+        controls.menu(tr("Schedule"), schedules, **controls.bound("runner-schedule", chosen, change))
     defaults = OPTIMIZERS[entry["optimizer"]].settings
     for (name, declared), column in zip(defaults.items(), st.columns(max(len(defaults), 2)), strict=False):
         with column:

@@ -36,8 +36,8 @@ def choose_trial(running: Entry | None) -> Trial:
     sizes = [running.standings.trial.n] if running else offered_sizes(session.get(POINTS))
     n = min(session.get(POINTS), sizes[-1])
     binding = controls.bound(POINTS.id, n if n in sizes else sizes[0], session.setter(POINTS))
-    n = st.selectbox(
-        tr("Points"), sizes, format_func="{:,}".format, filter_mode=None, width=150, disabled=busy, **binding
+    n = controls.menu(
+        tr("Points"), {size: f"{size:,}" for size in sizes}, width=150, disabled=busy, **binding
     )
     losses = {id: tr(loss.name) for id, loss in RACE_LOSSES.items()}
     loss = controls.select(LOSS, tr("Loss"), losses, width=210, disabled=busy)
@@ -118,12 +118,8 @@ def _progress(entry: Entry | None, shown: Standings) -> None:
     elif shown.trial.batch_size:
         st.markdown(tr("One epoch for all, in the same {steps} batches.", steps=f"{shown.trial.steps:,}"))
     else:
-        st.markdown(
-            tr(
-                "The same {steps} steps for all, each of them on all the points.",
-                steps=shown.trial.steps,
-            )
-        )
+        steps = shown.trial.steps
+        st.markdown(tr("The same {steps} steps for all, each of them on all the points.", steps=steps))
 
 
 def _findings(standings: Standings) -> None:
@@ -184,19 +180,10 @@ def _method(standings: Standings) -> None:
             rate=format_number(trial.rate),
         )
     )
-    controls.table(
-        [tr("{n} points", n=f"{standings.size:,}"), tr("steps really taken"), tr("device"), "a", "b"],
-        [
-            [
-                tr(CONTENDERS[id].name),
-                tr("{taken} of {steps}", taken=f"{len(result.path):,}", steps=f"{result.trial.steps:,}"),
-                result.device,
-                *(
-                    [format_number(value, 12) for value in result.path[-1]]
-                    if len(result.path)
-                    else ["—", "—"]
-                ),
-            ]
-            for id, result in standings.results(standings.size).items()
-        ],
-    )
+    rows = []
+    for id, result in standings.results(standings.size).items():
+        taken = tr("{taken} of {steps}", taken=f"{len(result.path):,}", steps=f"{result.trial.steps:,}")
+        line = [format_number(value, 12) for value in result.path[-1]] if len(result.path) else ["—", "—"]
+        rows.append([tr(CONTENDERS[id].name), taken, result.device, *line])
+    head = [tr("{n} points", n=f"{standings.size:,}"), tr("steps really taken"), tr("device"), "a", "b"]
+    controls.table(head, rows)

@@ -46,13 +46,7 @@ def _share(frame: int) -> None:
         if state.uses_own_data() and not with_data:
             st.caption(tr("Your data stays out, so others will see the built-in data."))
     page = navigation.current_page()
-    choices = (
-        page,
-        frame,
-        with_data,
-        session.snapshot(),
-        st.session_state.get("own-file"),
-    )
+    choices = (page, frame, with_data, session.snapshot(), st.session_state.get("own-file"))
     experiment = state.for_others(page, frame, with_data)
     numbers = state.own_numbers() if with_data else 0
     if numbers > stored.MOST_NUMBERS_IN_FILE:

@@ -4,7 +4,6 @@ from contextvars import ContextVar
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import script_runner
 
 from core import InputError, Message
 from ui.app import controls, guide, navigation, preferences

@@ -91,11 +91,8 @@ def _loss_and_gradient(loss: Loss, module: str) -> tuple[str, str]:
     y, y_hat = writer.made("y"), writer.made("y_hat")
     settings = {name: writer.made(name.upper()) for name in loss.settings}
     # A student would not write 2 × ½r².
-    costs, weight = (
-        ((y_hat - y) ** 2, loss.weight / 2)
-        if loss.squared
-        else (loss.value(writer, y, y_hat, **settings), loss.weight)
-    )
+    costs = (y_hat - y) ** 2 if loss.squared else loss.value(writer, y, y_hat, **settings)
+    weight = loss.weight / 2 if loss.squared else loss.weight
     total = _SUMS[module].format("sum" if loss.summed else "mean") + f"({costs.text})"
     gradient = f"X.T @ {loss.derivative(writer, y, y_hat, **settings).within(ATOM)}" + " / len(y)" * (
         not loss.summed

@@ -27,11 +27,8 @@ def span(*values: ArrayLike, pad: float = 0.08) -> Span:
 
 def axis(title: str, limits: Span, log: bool = False, **more: Any) -> dict[str, Any]:
     """An axis that holds still. The title is shown as text; limits are in data units, also on a log axis."""
-    scale: dict[str, Any] = (
-        {"type": "log", "range": np.log10(limits).tolist()}
-        if log
-        else {"type": "linear", "range": list(limits)}
-    )
+    scale: dict[str, Any] = {"type": "log" if log else "linear"}
+    scale["range"] = np.log10(limits).tolist() if log else list(limits)
     if log and limits[1] > 30 * limits[0]:
         scale["dtick"] = int(np.ceil(np.log10(limits[1] / limits[0]) / 6))
     return {

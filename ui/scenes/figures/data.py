@@ -28,13 +28,8 @@ def column_axis(name: str, limits: Span, time: TimeAxis | None, narrow: bool = F
         return axis(title, limits)
     places, labels = time.ticks(*limits, most=3 if narrow else 5)
     labels = [label.replace(" ", "<br>") for label in labels]
-    return axis(
-        title if narrow else tr(time.describe(title)),
-        limits,
-        tickvals=places,
-        ticktext=labels,
-        zeroline=False,
-    )
+    title = title if narrow else tr(time.describe(title))
+    return axis(title, limits, tickvals=places, ticktext=labels, zeroline=False)
 
 
 def sample_rows(n: int, most: int) -> NDArray[np.intp]:

@@ -59,11 +59,8 @@ class LossMap(SurfaceMap):
             title, still = tr("Loss over {name}", name=self.names[self.axes[0]]), self._curve()
         else:
             title = tr("Loss surface") if len(self.free) == 2 else tr("A slice, the rest at their best")
-            still = (
-                self._surface(self.lowest[None], self._loss_axis(below=0.02))
-                if self.in_3d
-                else self._contours()
-            )
+            height = self._loss_axis(below=0.02)
+            still = self._surface(self.lowest[None], height) if self.in_3d else self._contours()
         if contours.is_sampled(self.objective):
             title = tr("{title} (from a sample)", title=title)
         return title, still

@@ -68,21 +68,12 @@ class Lane:
 def lanes(race: Race, steps: Steps, previews: Sequence[Previews | None], explained: int | None) -> list[Lane]:
     """In drawing order. An explained runner comes last, and the others fade."""
     path = steps if race.is_solo else np.union1d(thin(race.plan.steps + 1, MOST_PATH_POINTS), steps)
-    made = [
-        Lane(
-            index,
-            run,
-            replace(
-                theme.YOURS if race.is_solo else theme.series(index),
-                opacity=1 if explained in (None, index) else 0.4,
-            ),
-            np.minimum(steps, run.updates),
-            np.append(path[path < run.updates], run.updates),
-            previews[index],
-            race.is_solo,
-        )
-        for index, run in enumerate(race.runs)
-    ]
+    made = []
+    for index, run in enumerate(race.runs):
+        style = theme.YOURS if race.is_solo else theme.series(index)
+        style = replace(style, opacity=1 if explained in (None, index) else 0.4)
+        rows, own_path = np.minimum(steps, run.updates), np.append(path[path < run.updates], run.updates)
+        made.append(Lane(index, run, style, rows, own_path, previews[index], race.is_solo))
     return sorted(made, key=lambda lane: (lane.index == explained, lane.run.status is not Status.DIVERGED))
 
 

@@ -43,12 +43,8 @@ def rule_in_numbers(run: Run, rows: Steps, axes: Sequence[int], names: Sequence[
             lines.append(row(tr(meaning), in_symbols, cells, len(columns) // len(shown)))
     updates = [column.update(names[column.index]) for column in columns]
     lines.append(row(tr("parameter"), html("θ ← θ + Δ"), updates))
-    return html(
-        '<table class="dl-rule" data-rows="{rows}" style="--columns:{columns}">{lines}</table>',
-        columns=len(axes),
-        rows=len(lines),
-        lines=join(lines),
-    )
+    markup = '<table class="dl-rule" data-rows="{rows}" style="--columns:{columns}">{lines}</table>'
+    return html(markup, columns=len(axes), rows=len(lines), lines=join(lines))
 
 
 def _slots(formula: str) -> list[str]:

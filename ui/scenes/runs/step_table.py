@@ -40,11 +40,8 @@ def step_in_numbers(
     moves = np.where((before == 0) & (after == 0), 0.0, moves)
     sums = {index: numbers(gradients[:, index] / factors, 6) for index in shown}
     factor = numbers(factors, 6) if len(set(sizes)) > 1 else format_number(factors[0], 6)
-    rate = (
-        numbers(run.rates[steps], 6)
-        if run.runner.schedule != "constant"
-        else format_number(run.learning_rate, 6)
-    )
+    is_constant = run.runner.schedule == "constant"
+    rate = format_number(run.learning_rate, 6) if is_constant else numbers(run.rates[steps], 6)
 
     def update(index: int) -> Html:
         gradient = numbers(gradients[:, index], 6)
@@ -109,12 +106,8 @@ def _table(
 
     def row(name: str, values: Array, total: Varying | str = "", changes: bool = True) -> Html:
         cells = [numbers(column, 3) if changes else format_number(column[0], 3) for column in values.T]
-        return html(
-            "<tr><th>{name}</th>{cells}<th>{total}</th></tr>",
-            name=name,
-            cells=join([*cells, *gap], "td"),
-            total=total,
-        )
+        markup = "<tr><th>{name}</th>{cells}<th>{total}</th></tr>"
+        return html(markup, name=name, cells=join([*cells, *gap], "td"), total=total)
 
     first_term = int(objective.regression.intercept)
     lines = [row(terms[first_term], design[..., first_term], "Σ", changes=bool(run.batch_size))]
