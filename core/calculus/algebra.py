@@ -6,8 +6,9 @@ import sympy
 
 from ..functions import Function
 from ..functions.latex import latex
+from ..functions.nodes import CONSTANTS, Name, Sum
 from ..functions.symbolic import Expression, from_sympy, to_sympy
-from ..functions.tree import CONSTANTS, Name, Sum, substitute
+from ..functions.tree import substitute
 
 # The working for a higher degree would not fit on a screen.
 MAX_DEGREE = 6

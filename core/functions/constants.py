@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from ..common.messages import InputError
 from .evaluation import constant_value
+from .nodes import Negative, Node, Number
 from .parser import parse_constant
 from .precise import PreciseArithmetic
-from .tree import Negative, Node, Number
 
 
 class Constant(NamedTuple):

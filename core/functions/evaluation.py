@@ -2,28 +2,15 @@
 
 import operator
 from collections.abc import Iterator, Mapping
+from fractions import Fraction
 from functools import reduce
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from .elementary import ELEMENTARY
-from .tree import (
-    CONSTANTS,
-    Call,
-    Name,
-    Negative,
-    Node,
-    Number,
-    Power,
-    Product,
-    Quotient,
-    Sum,
-    children,
-    exact_value,
-    is_constant,
-    walk,
-)
+from .nodes import CONSTANTS, Call, Name, Negative, Node, Number, Power, Product, Quotient, Sum
+from .tree import children, is_constant, walk
 
 
 def evaluate(node: Node, xp: Any, variables: Mapping[str, Any]) -> Any:
@@ -67,6 +54,18 @@ def combine(node: Node, xp: Any, parts: list[Any]) -> Any:
 def constant_value(node: Node) -> float:
     with np.errstate(all="ignore"):
         return float(evaluate(node, np, {}))
+
+
+def exact_value(node: Node) -> Fraction | None:
+    """The value of plain arithmetic on numbers, such as the exponent in x^(2/3); otherwise None."""
+    if isinstance(node, Number):
+        return node.value
+    if isinstance(node, Name | Power | Call):
+        return None
+    parts = [exact_value(child) for child in children(node)]
+    if None in parts or (isinstance(node, Quotient) and parts[1] == 0):
+        return None
+    return cast(Fraction, combine(node, None, parts))
 
 
 def rough_parts(tree: Node) -> Iterator[tuple[Node, Node]]:

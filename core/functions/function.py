@@ -14,11 +14,12 @@ from .constants import Constant
 from .evaluation import combine, edge_values, evaluate, rough_parts
 from .latex import latex
 from .limits import Shape, Slope, slope_by_limits
+from .nodes import Node, Number
 from .overflow import without_overflow
 from .parser import parse
 from .precise import PreciseArithmetic
 from .symbolic import differentiate
-from .tree import Node, Number, children, size, subscripted, walk
+from .tree import children, size, subscripted, walk
 
 # 150 digits are slow, so one call uses them at no more points than this, divided by the formula's size.
 _CLOSER_LOOK_BUDGET = 600

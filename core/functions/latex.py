@@ -5,8 +5,8 @@ from decimal import Context, Decimal
 from fractions import Fraction
 
 from .elementary import ELEMENTARY
+from .nodes import Call, Name, Negative, Node, Number, Power, Product, Quotient, Sum
 from .tokens import MAX_LENGTH
-from .tree import Call, Name, Negative, Node, Number, Power, Product, Quotient, Sum
 
 
 def latex(node: Node) -> str:

@@ -11,8 +11,8 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
+from .nodes import Node
 from .precise import PreciseArithmetic, Real
-from .tree import Node
 
 _STEPS = [Fraction(1, 10**power) for power in (20, 30, 40, 50)]
 

@@ -2,8 +2,9 @@
 
 from ..common.messages import InputError
 from .elementary import SPELLINGS
+from .nodes import CONSTANTS
 from .tokens import Token
-from .tree import CONSTANTS, SUBSCRIPTS
+from .tree import SUBSCRIPTS
 
 
 def read_names(tokens: list[Token], inputs: int | None) -> tuple[list[Token], tuple[str, ...], str]:

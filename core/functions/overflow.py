@@ -9,21 +9,8 @@ from functools import reduce
 from typing import NamedTuple
 
 from .evaluation import constant_value
-from .tree import (
-    Call,
-    Negative,
-    Node,
-    Power,
-    Product,
-    Quotient,
-    Sum,
-    children,
-    is_constant,
-    number,
-    product,
-    rebuilt,
-    size,
-)
+from .nodes import Call, Negative, Node, Power, Product, Quotient, Sum
+from .tree import children, is_constant, number, product, rebuilt, size
 
 # A sum repeats its terms' powers, so a long or nested one would grow without bound. It is left as typed.
 _LARGEST_SUM = 200

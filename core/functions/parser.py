@@ -17,24 +17,11 @@ from fractions import Fraction
 from typing import NoReturn
 
 from ..common.messages import InputError
-from .evaluation import constant_value
+from .evaluation import constant_value, exact_value
 from .names import read_names
+from .nodes import CONSTANTS, Call, Name, Negative, Node, Number, Power, Quotient, Sum
 from .tokens import Token, tokenize
-from .tree import (
-    CONSTANTS,
-    Call,
-    Name,
-    Negative,
-    Node,
-    Number,
-    Power,
-    Quotient,
-    Sum,
-    exact_value,
-    is_constant,
-    number,
-    product,
-)
+from .tree import is_constant, number, product
 
 MAX_NESTING = 20
 MAX_EXPONENT = 1000

@@ -8,7 +8,8 @@ from typing import Any
 import mpmath
 
 from .evaluation import combine, edge_values
-from .tree import Call, Name, Node, Number, Power, Sum, children
+from .nodes import Call, Name, Node, Number, Power, Sum
+from .tree import children
 
 DIGITS = 150
 _PERIODIC = ("sin", "cos", "tan", "cot", "sec", "csc")

@@ -14,22 +14,8 @@ import sympy
 
 from ..common.messages import InputError
 from .elementary import ELEMENTARY
-from .tree import (
-    Call,
-    Name,
-    Negative,
-    Node,
-    Number,
-    Power,
-    Product,
-    Quotient,
-    Sum,
-    children,
-    is_constant,
-    number,
-    product,
-    size,
-)
+from .nodes import Call, Name, Negative, Node, Number, Power, Product, Quotient, Sum
+from .tree import children, is_constant, number, product, size
 
 MAX_DERIVATIVE_SIZE = 2500
 _MAX_WORKED_OUT_BITS = 64

@@ -5,8 +5,9 @@ from typing import Literal, NamedTuple
 
 from ..common.messages import InputError
 from .elementary import SPELLINGS
+from .nodes import CONSTANTS
 from .spelling import plain_spelling
-from .tree import CONSTANTS, subscripted
+from .tree import subscripted
 
 MAX_LENGTH = 250
 

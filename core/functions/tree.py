@@ -1,60 +1,11 @@
-"""A formula as a tree. Everything after the parser works on these nodes, never on the typed text."""
+"""Building, walking and measuring a formula's tree."""
 
-import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 
-CONSTANTS = {"pi": math.pi, "e": math.e}
+from .nodes import CONSTANTS, Call, Name, Negative, Node, Number, Power, Product, Quotient, Sum
+
 SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
-
-
-@dataclass(frozen=True)
-class Number:
-    value: Fraction
-
-
-@dataclass(frozen=True)
-class Name:
-    """A variable, or one of the CONSTANTS."""
-
-    name: str
-
-
-@dataclass(frozen=True)
-class Negative:
-    operand: "Node"
-
-
-@dataclass(frozen=True)
-class Sum:
-    terms: tuple["Node", ...]
-
-
-@dataclass(frozen=True)
-class Product:
-    factors: tuple["Node", ...]
-
-
-@dataclass(frozen=True)
-class Quotient:
-    top: "Node"
-    bottom: "Node"
-
-
-@dataclass(frozen=True)
-class Power:
-    base: "Node"
-    exponent: "Node"
-
-
-@dataclass(frozen=True)
-class Call:
-    name: str
-    argument: "Node"
-
-
-Node = Number | Name | Negative | Sum | Product | Quotient | Power | Call
 
 
 def number(value: int | Fraction) -> Node:
@@ -115,22 +66,3 @@ def size(node: Node) -> int:
 
 def is_constant(node: Node) -> bool:
     return not any(isinstance(part, Name) and part.name not in CONSTANTS for part in walk(node))
-
-
-def exact_value(node: Node) -> Fraction | None:
-    """The value of plain arithmetic on numbers, such as the exponent in x^(2/3); otherwise None."""
-    if isinstance(node, Number):
-        return node.value
-    if isinstance(node, Name | Power | Call):
-        return None
-    parts = [value for child in children(node) if (value := exact_value(child)) is not None]
-    if len(parts) < len(children(node)):
-        return None
-    match node:
-        case Negative():
-            return -parts[0]
-        case Sum():
-            return sum(parts, Fraction(0))
-        case Product():
-            return math.prod(parts, start=Fraction(1))
-    return parts[0] / parts[1] if parts[1] else None
