@@ -1,7 +1,7 @@
 """A typed function: call it, typeset it, differentiate it."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -50,8 +50,7 @@ class Function:
         arrays = np.broadcast_arrays(*_arrays(point))
         values = np.array(self.by_formula(*arrays))
         # Rounding would give tan(πx) a value at 0.5, and infinity would give 1/(1/x) one at 0.
-        for index, arithmetic, place in self._closer_looks(arrays, self._near_an_edge(arrays)):
-            values.flat[index] = self._precisely(arithmetic, place)
+        self._refine(values, arrays, self._near_an_edge(arrays), _CLOSER_LOOK_BUDGET)
         return values[()]
 
     def by_formula(self, *point: ArrayLike) -> Array:
@@ -63,8 +62,7 @@ class Function:
             # sin π is 0, though the sine of the nearest float is not.
             arrays = np.broadcast_arrays(*_arrays(point))
             named = np.isin(arrays, list(self.exact)).any(axis=0) & np.isfinite(values)
-            for index, arithmetic, place in self._closer_looks(arrays, named, 5 * _CLOSER_LOOK_BUDGET):
-                values.flat[index] = self._precisely(arithmetic, place)
+            self._refine(values, arrays, named, 5 * _CLOSER_LOOK_BUDGET)
         return values[()]
 
     def evaluate(self, xp: Any, *point: Any) -> Any:
@@ -101,7 +99,7 @@ class Function:
         ]
         with np.errstate(all="ignore"):
             for node, inner in self.rough_parts:
-                edge = edge_values(node, np, evaluate(inner, np, self._named(tuple(around))))
+                edge = edge_values(node, np, evaluate(inner, np, self._named(around)))
                 change = np.fmax(np.abs(edge[1] - edge[0]), np.abs(edge[2] - edge[0]))
                 near |= (edge[0] == 0) | (np.abs(edge[0]) <= 1e-2 * change)
         return near
@@ -111,7 +109,7 @@ class Function:
         outside = np.zeros(np.shape(arrays[0]), dtype=bool)
         with np.errstate(all="ignore"):
             for node, _ in self.rough_parts:
-                parts = [evaluate(child, np, self._named(tuple(arrays))) for child in children(node)]
+                parts = [evaluate(child, np, self._named(arrays)) for child in children(node)]
                 outside |= np.isnan(combine(node, np, parts)) & np.isfinite(sum(parts))
         return ~outside
 
@@ -123,17 +121,18 @@ class Function:
         if indices:
             arithmetic = PreciseArithmetic(self.exact)
             for index in indices[: budget // size(self.safe_tree) + 1]:
-                yield index, arithmetic, self._named(tuple(array.flat[index] for array in arrays))
+                yield index, arithmetic, self._named([array.flat[index] for array in arrays])
 
-    def _precisely(self, arithmetic: PreciseArithmetic, place: dict[str, float]) -> float:
-        value = float(arithmetic.evaluate(self.safe_tree, arithmetic.point(place)))
-        return value if math.isfinite(value) else math.nan
+    def _refine(self, values: Array, arrays: Any, doubtful: NDArray[np.bool_], budget: int) -> None:
+        """Work the doubtful values out again, in place, to 150 digits."""
+        for index, arithmetic, place in self._closer_looks(arrays, doubtful, budget):
+            value = float(arithmetic.evaluate(self.safe_tree, arithmetic.point(place)))
+            values.flat[index] = value if math.isfinite(value) else math.nan
 
-    def _named(self, point: tuple[Any, ...]) -> dict[str, Any]:
+    def _named(self, point: Sequence[Any]) -> dict[str, Any]:
         if len(point) != len(self.variables):
-            raise InputError(
-                "The function needs one value for each of {names}.", names=", ".join(self.variables)
-            )
+            names = ", ".join(self.variables)
+            raise InputError("The function needs one value for each of {names}.", names=names)
         return dict(zip(self.variables, point, strict=True))
 
 

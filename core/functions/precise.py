@@ -1,6 +1,6 @@
 """The value of a tree to 150 digits, for looking closer at a point than floating point can."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 from types import SimpleNamespace
 from typing import Any
@@ -29,9 +29,8 @@ class PreciseArithmetic:
         self.noise = mp.mpf(10) ** (15 - DIGITS)
         self.huge = mp.mpf(10) ** (DIGITS - 30)
         shared = ("sin", "cos", "tan", "sinh", "cosh", "tanh", "exp", "log", "log10", "sqrt", "sign", "floor")
-        functions: dict[str, Callable[[Real], Real]] = {name: getattr(mp, name) for name in shared}
         self.xp = SimpleNamespace(
-            **functions,
+            **{name: getattr(mp, name) for name in shared},
             arcsin=mp.asin,
             arccos=mp.acos,
             arctan=mp.atan,

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from typing import NamedTuple
 
 from .elementary import SPELLINGS
 
@@ -70,18 +69,12 @@ _RULES: list[tuple[str, Callable[[re.Match[str]], str]]] = [
 ]
 
 
-class Spelling(NamedTuple):
-    """`places` says where each character stood in the text as typed, counted from 1."""
-
-    text: str
-    places: list[int]
-
-
-def plain_spelling(typed: str) -> Spelling:
+def plain_spelling(typed: str) -> tuple[str, list[int]]:
+    """The plain text, and where each of its characters stood in the text as typed, counted from 1."""
     text, places = typed, list(range(1, len(typed) + 1))
     for pattern, rewrite in _RULES:
         for found in reversed(list(re.finditer(pattern, text))):
             (start, stop), plain = found.span(), rewrite(found)
             text = text[:start] + plain + text[stop:]
             places[start:stop] = [places[start]] * len(plain)
-    return Spelling(text, places)
+    return text, places

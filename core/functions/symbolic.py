@@ -52,16 +52,12 @@ _ROOTS = {sympy.Rational(1, 2): _FUNCTIONS.sqrt, sympy.Rational(1, 3): _FUNCTION
 
 
 def differentiate(tree: Node, variable: str, decimals: bool) -> Node:
-    refuse_if_costly(tree)
-    return from_sympy(sympy.diff(to_sympy(tree), sympy.Symbol(variable)), decimals)
-
-
-def refuse_if_costly(tree: Node) -> None:
     if _derivative_size(tree) > MAX_DERIVATIVE_SIZE:
         raise InputError(
             "The derivative of this formula would have more than {limit} parts. Try a simpler one.",
             limit=MAX_DERIVATIVE_SIZE,
         )
+    return from_sympy(sympy.diff(to_sympy(tree), sympy.Symbol(variable)), decimals)
 
 
 def _derivative_size(node: Node) -> int:

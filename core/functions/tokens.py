@@ -23,7 +23,8 @@ _TITLE = re.compile(
 _TOKEN = re.compile(
     r"(?P<skip>\s+|(?:np|numpy|math|tf)\.(?=[a-z]))"
     r"|(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?)"
-    r"|(?P<sign>\*\*|\^+|[-+*/()\[\]{}|,=√∛⌊⌋⌈⌉]|\\(?:frac|sqrt|[lr]vert)(?![a-z]))"
+    r"|(?P<power>\*\*|\^+)"
+    r"|(?P<sign>[-+*/()\[\]{}|,=√∛⌊⌋⌈⌉]|\\(?:frac|sqrt|[lr]vert)(?![a-z]))"
     r"|(?P<based>log\s*_)"
     r"|(?P<unclear>log(?!(?:2|10)(?![0-9.]))\s*[0-9.]+(?=\s*\())"
     rf"|(?P<function>log(?:2|10)(?![0-9.])|{_FUNCTIONS})"
@@ -81,8 +82,10 @@ def tokenize(typed: str) -> list[Token]:
                 )
             case "title":
                 tokens.append(Token("name", text[start:end], place))
-            case "number":
-                tokens.append(Token("number", found[0], place))
+            case "number" | "sign" as kind:
+                tokens.append(Token(kind, found[0], place))
+            case "power":
+                tokens.append(Token("sign", "^", place))
             case "based":
                 tokens.append(Token("function", "log_", place))
             case "function":
@@ -97,10 +100,6 @@ def tokenize(typed: str) -> list[Token]:
                     index, end = lower[end], end + 1
                 letter = "θ" if found["letter"] == "theta" else text[start]
                 tokens.append(Token("name", subscripted(letter + index), place, words.get(start, "")))
-            case "sign":
-                tokens.append(
-                    Token("sign", "^" if found[0][0] == "^" or found[0] == "**" else found[0], place)
-                )
         start = end
     return [*tokens, Token("end", "", len(typed) + 1)]
 
