@@ -8,9 +8,11 @@ from numpy.typing import NDArray
 
 from ..common.arrays import Array
 from ..functions import Function
+from .secants import Heights
 
 Indices = NDArray[np.intp]
 
+_SAMPLES = 401
 _PIECES = 24
 _ROUNDS = 15
 _SEARCHES = 4
@@ -28,11 +30,9 @@ class Curve:
     high: float
 
 
-def sample_curve(
-    f: Function, start: float, stop: float, samples: int = 401, point: float | None = None
-) -> Curve:
+def sample_curve(f: Function, start: float, stop: float, point: float | None = None) -> Curve:
     """The heights worth showing include the one at `point`, however near a pole that is."""
-    x = np.linspace(start, stop, samples)
+    x = np.linspace(start, stop, _SAMPLES)
     y = f.by_formula(x)
     low, high = height_range(y)
     if f.rough_parts:
@@ -47,9 +47,7 @@ def sample_curve(
     return Curve(x, np.clip(y, low - 100 * (high - low), high + 100 * (high - low)), low, high)
 
 
-def _with_gaps(
-    f: Callable[[Array], Array], x: Array, y: Array, tolerance: float
-) -> tuple[Array, Array, Array]:
+def _with_gaps(f: Heights, x: Array, y: Array, tolerance: float) -> tuple[Array, Array, Array]:
     """The samples with a gap at each break, and the heights beside the gaps."""
     margin, ends = 1e-7 * (x[1] - x[0]), []
     pairs, heights = np.column_stack([x[:-1], x[1:]]), np.column_stack([y[:-1], y[1:]])

@@ -29,10 +29,10 @@ def secant_errors(f: Heights, x: float, slope: float, side: int = 1) -> tuple[Ar
 
 
 class Secants:
-    """Every secant for some steps h (the rows) and points x (the columns)."""
+    """Every secant for some steps h (the rows) and points x (the columns). `side` is the sign of h."""
 
     def __init__(self, f: Heights, x: Array, h: Array) -> None:
-        self.x, self.h = x, h[:, None]
+        self.x, self.h, self.side = x, h[:, None], float(np.sign(h[0]))
         heights = f(x)
         self.heights = without_noise(heights)
         with np.errstate(all="ignore"):
