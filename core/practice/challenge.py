@@ -57,19 +57,18 @@ class Challenge:
             raise InputError("A rate must be above 0 and at most 1000.")
         run = descend_on(self.objective, Runner(learning_rate=float(rate)), self.plan)
         steps = run.steps_to()
-        won = steps is not None and steps <= self.goal
-        return RateAttempt(run, steps, Marking(won, self._advice(float(rate), steps)))
+        if steps is not None and steps <= self.goal:
+            met = Message("There in {steps} steps. Challenge met.", steps=steps)
+            return RateAttempt(run, steps, Marking(True, met))
+        return RateAttempt(run, steps, Marking(False, self._advice(float(rate), steps)))
 
     def _advice(self, rate: float, steps: int | None) -> Message:
-        if steps is not None and steps <= self.goal:
-            return Message("There in {steps} steps. Challenge met.", steps=steps)
         if rate * self.objective.curvatures[-1] >= 2:
             return Message("It never settles: this rate is not stable. Try a smaller one.")
-        outcome = (
-            Message("Not there after {steps} steps.", steps=MOST_STEPS)
-            if steps is None
-            else Message("There in {steps} steps.", steps=steps)
-        )
+        if steps is None:
+            outcome = Message("Not there after {steps} steps.", steps=MOST_STEPS)
+        else:
+            outcome = Message("There in {steps} steps.", steps=steps)
         if rate < self.best_rate:
             return Message("{outcome} It creeps along the valley: try a larger rate.", outcome=outcome)
         return Message("{outcome} It zigzags across the valley: try a smaller rate.", outcome=outcome)
@@ -78,26 +77,19 @@ class Challenge:
     def working(self) -> list[Step]:
         gentle, steep = self.objective.curvatures
         low, high, balanced = map(format_number, (gentle, steep, 2 / (gentle + steep)))
-        return [
-            Step(
-                Message(
-                    "The bowl's curvatures are {gentle} and {steep}. A small rate creeps in the gentle "
-                    "direction and a large one zigzags in the steep one. Both errors shrink equally fast at:",
-                    gentle=low,
-                    steep=high,
-                ),
-                [f"2/({low} + {high}) ≈ {balanced}"],
-            ),
-            Step(
-                Message(
-                    "The start matters a little too. Among rates with two decimals, {rate} is quickest, with "
-                    "{steps} steps.",
-                    rate=format_number(self.best_rate),
-                    steps=self.record,
-                ),
-                [],
-            ),
-        ]
+        balance = Message(
+            "The bowl's curvatures are {gentle} and {steep}. A small rate creeps in the gentle "
+            "direction and a large one zigzags in the steep one. Both errors shrink equally fast at:",
+            gentle=low,
+            steep=high,
+        )
+        record = Message(
+            "The start matters a little too. Among rates with two decimals, {rate} is quickest, with "
+            "{steps} steps.",
+            rate=format_number(self.best_rate),
+            steps=self.record,
+        )
+        return [Step(balance, [f"2/({low} + {high}) ≈ {balanced}"]), Step(record, [])]
 
 
 def challenge_for(student: str) -> Challenge:

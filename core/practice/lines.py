@@ -57,20 +57,16 @@ def residuals_problem(draws: Draws) -> Exercise:
         for question, r, (x, y) in zip(questions, residuals, points, strict=True)
     ]
     squares = " + ".join(f"{factor(r)}²" for r in residuals)
-    return Exercise(
-        Message(
-            "Try the line **{line}** on these points. Find each residual r = y − ŷ, where ŷ is the line's "
-            "height, and then the sum of their squares.",
-            line=format_polynomial([float(b), float(a)]),
-        ),
-        [*questions, Blank("Σr²", sse, slips)],
-        [
-            Step(Message("Put each x into the line, and subtract the result from y."), each),
-            Step(Message("Square each residual, then add."), [f"Σr² = {squares} = {written(sse)}"]),
-        ],
-        points,
-        {"a": a, "b": b},
+    task = Message(
+        "Try the line **{line}** on these points. Find each residual r = y − ŷ, where ŷ is the line's "
+        "height, and then the sum of their squares.",
+        line=format_polynomial([float(b), float(a)]),
     )
+    working = [
+        Step(Message("Put each x into the line, and subtract the result from y."), each),
+        Step(Message("Square each residual, then add."), [f"Σr² = {squares} = {written(sse)}"]),
+    ]
+    return Exercise(task, [*questions, Blank("Σr²", sse, slips)], working, points, {"a": a, "b": b})
 
 
 def best_line_problem(draws: Draws) -> Exercise | None:
@@ -96,38 +92,28 @@ def best_line_problem(draws: Draws) -> Exercise | None:
         Message("That is mean(y), which is b only when mean(x) is 0."): mean_y,
         Message("Subtract a·mean(x) instead of adding it."): mean_y + a * mean_x,
     }
-    return Exercise(
-        Message(
-            "Find the least-squares line **y = ax + b** through these points, starting from the two means."
-        ),
-        [
-            Blank("mean(x)", mean_x, {MISSING_MEAN: total(xs)}),
-            Blank("mean(y)", mean_y, {MISSING_MEAN: total(ys)}),
-            Blank("a", a, slope_slips),
-            Blank("b", b, intercept_slips),
-        ],
-        [
-            Step(
-                Message("Find the means."),
-                [
-                    f"mean(x) = ({added(xs)})/4 = {written(mean_x)}",
-                    f"mean(y) = ({added(ys)})/4 = {written(mean_y)}",
-                ],
-            ),
-            Step(
-                Message("Measure each point from the means. Add up the squares and the products."),
-                [
-                    f"Sxx = {' + '.join(f'{factor(dx)}²' for dx, _ in offsets)} = {written(sxx)}",
-                    f"Sxy = {products(offsets)} = {written(sxy)}",
-                ],
-            ),
-            Step(
-                Message("The slope is their ratio, and the line passes through the means."),
-                [
-                    f"a = Sxy/Sxx = {written(sxy)}/{written(sxx)} = {written(a)}",
-                    f"b = mean(y) − a·mean(x) = {written(mean_y)} − {products([(a, mean_x)])} = {written(b)}",
-                ],
-            ),
-        ],
-        points,
+    questions = [
+        Blank("mean(x)", mean_x, {MISSING_MEAN: total(xs)}),
+        Blank("mean(y)", mean_y, {MISSING_MEAN: total(ys)}),
+        Blank("a", a, slope_slips),
+        Blank("b", b, intercept_slips),
+    ]
+    means = [
+        f"mean(x) = ({added(xs)})/4 = {written(mean_x)}",
+        f"mean(y) = ({added(ys)})/4 = {written(mean_y)}",
+    ]
+    squares = " + ".join(f"{factor(dx)}²" for dx, _ in offsets)
+    sums = [f"Sxx = {squares} = {written(sxx)}", f"Sxy = {products(offsets)} = {written(sxy)}"]
+    coefficients = [
+        f"a = Sxy/Sxx = {written(sxy)}/{written(sxx)} = {written(a)}",
+        f"b = mean(y) − a·mean(x) = {written(mean_y)} − {products([(a, mean_x)])} = {written(b)}",
+    ]
+    working = [
+        Step(Message("Find the means."), means),
+        Step(Message("Measure each point from the means. Add up the squares and the products."), sums),
+        Step(Message("The slope is their ratio, and the line passes through the means."), coefficients),
+    ]
+    task = Message(
+        "Find the least-squares line **y = ax + b** through these points, starting from the two means."
     )
+    return Exercise(task, questions, working, points)

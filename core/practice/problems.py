@@ -35,9 +35,8 @@ class Blank:
                 return Marking(False, advice)
         is_whole = self.answer.denominator == 1
         if not is_whole and abs(given - self.answer) <= _NEARLY * leeway(self.answer):
-            return Marking(
-                False, Message("Close. Round only at the end, to {digits} significant digits.", digits=DIGITS)
-            )
+            close = Message("Close. Round only at the end, to {digits} significant digits.", digits=DIGITS)
+            return Marking(False, close)
         return Marking(False, Message("Not yet. Go through it once more, one term at a time."))
 
     def tells_slips_apart(self) -> bool:

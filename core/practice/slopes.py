@@ -37,33 +37,27 @@ def secant_problem(draws: Draws) -> Exercise:
             f"(f({written(x + h)}) − f({written(x)}))/{written(h)} = "
             f"({written(f(x + h))} − {factor(f(x))})/{written(h)} = {written(rise / h)}"
         )
+    last_secant = questions[-1].answer
     slips = {
         SIGN: -tangent,
         MISSING_TWO: p * x + q,
         Message("That is the curve's height, not its slope."): f(x),
-        Message("That is still the last secant. Where do the slopes head as h shrinks?"): questions[
-            -1
-        ].answer,
+        Message("That is still the last secant. Where do the slopes head as h shrinks?"): last_secant,
     }
-    general = _polynomial({"": tangent, "h": p})
-    return Exercise(
-        Message(
-            "Take **f(x) = {formula}** at **x = {x}**. Find the secant's slope (f(x + h) − f(x))/h for each "
-            "h, and the slope that it tends to as h shrinks.",
-            formula=formula,
-            x=written(x),
-        ),
-        [*questions, Blank("h → 0", tangent, slips)],
-        [
-            Step(Message("Divide the rise by the run."), lines),
-            Step(
-                Message("With h left as a letter, the division can be done before h goes to 0."),
-                [f"({_polynomial({'h': tangent, 'h²': p})})/h = {general} → {written(tangent)}"],
-            ),
-        ],
-        given={"x": x, "p": p, "q": q, "c": c},
+    questions.append(Blank("h → 0", tangent, slips))
+    general_rise, general_slope = _polynomial({"h": tangent, "h²": p}), _polynomial({"": tangent, "h": p})
+    limit = f"({general_rise})/h = {general_slope} → {written(tangent)}"
+    working = [
+        Step(Message("Divide the rise by the run."), lines),
+        Step(Message("With h left as a letter, the division can be done before h goes to 0."), [limit]),
+    ]
+    task = Message(
+        "Take **f(x) = {formula}** at **x = {x}**. Find the secant's slope (f(x + h) − f(x))/h for each "
+        "h, and the slope that it tends to as h shrinks.",
         formula=formula,
+        x=written(x),
     )
+    return Exercise(task, questions, working, given={"x": x, "p": p, "q": q, "c": c}, formula=formula)
 
 
 def partials_problem(draws: Draws) -> Exercise:
@@ -93,14 +87,10 @@ def partials_problem(draws: Draws) -> Exercise:
         questions.append(Blank(label, slope, slips))
         general = _polynomial({moving: 2 * terms[moving + "²"], held: terms["xy"], "": linear})
         numbers = " + ".join(map(factor, parts[moving]))
-        working.append(
-            Step(
-                Message(
-                    "Treat {held} as a constant, and differentiate in {moving}.", held=held, moving=moving
-                ),
-                [f"{label} = {general} = {numbers} = {written(slope)}"],
-            )
+        words = Message(
+            "Treat {held} as a constant, and differentiate in {moving}.", held=held, moving=moving
         )
+        working.append(Step(words, [f"{label} = {general} = {numbers} = {written(slope)}"]))
     formula = _polynomial(terms)
     task = Message(
         "Take **f(x, y) = {formula}**. Find both partial derivatives at **x = {x}, y = {y}**.",

@@ -16,6 +16,8 @@ Line = tuple[Fraction, Fraction]  # a and b
 
 MISSING_BOTH = Message("The factor 2/n in front of the sum is missing.")
 STALE = Message("b was updated with the new a. Work out both derivatives first, then move both.")
+UPHILL = Message("That goes uphill. The derivatives add up ŷ − y, and rate × derivative is subtracted.")
+ABSOLUTE = Message("That is a step on Σ|r|/n. On squares, each point pulls with ŷ − y, not its sign.")
 
 
 def errors_of(points: Sequence[Point], a: Fraction, b: Fraction) -> list[Fraction]:
@@ -28,12 +30,14 @@ class Method:
     """Descent on Σr²/n. The defaults are right, and each field allows for one slip."""
 
     c: Fraction
-    pull: Callable[[Fraction], Fraction] = lambda error: error
+    # A point's loss, differentiated by its error. Any constant factor is in c.
+    loss_derivative: Callable[[Fraction], Fraction] = lambda error: error
     together: bool = True
 
     def gradient(self, points: Sequence[Point], a: Fraction, b: Fraction) -> Line:
-        pulls = [self.pull(error) for error in errors_of(points, a, b)]
-        return self.c * total(p * x for p, (x, _) in zip(pulls, points, strict=True)), self.c * total(pulls)
+        derivatives = [self.loss_derivative(error) for error in errors_of(points, a, b)]
+        weighted = (derivative * x for derivative, (x, _) in zip(derivatives, points, strict=True))
+        return self.c * total(weighted), self.c * total(derivatives)
 
     def two_steps(self, points: Sequence[Point], start: Line, rate: Fraction) -> list[Line]:
         path = [start]
@@ -60,12 +64,8 @@ def steps_problem(draws: Draws) -> Exercise | None:
         MISSING_TWO: Method(Fraction(1, n)),
         MISSING_MEAN: Method(Fraction(2)),
         MISSING_BOTH: Method(Fraction(1)),
-        Message(
-            "That goes uphill. The derivatives add up ŷ − y, and rate × derivative is subtracted."
-        ): Method(-right.c),
-        Message("That is a step on Σ|r|/n. On squares, each point pulls with ŷ − y, not its sign."): Method(
-            Fraction(1, n), pull=lambda error: Fraction((error > 0) - (error < 0))
-        ),
+        UPHILL: Method(-right.c),
+        ABSOLUTE: Method(Fraction(1, n), loss_derivative=lambda error: Fraction((error > 0) - (error < 0))),
         STALE: Method(right.c, together=False),
     }
     paths = {advice: method.two_steps(points, start, rate) for advice, method in mistaken.items()}
@@ -76,19 +76,15 @@ def steps_problem(draws: Draws) -> Exercise | None:
             if (step, name) == (1, "a"):
                 del slips[STALE]  # the first a is moved before this slip can happen
             questions.append(Blank(name + index, path[step][place], slips))
-    return Exercise(
-        Message(
-            "Fit y = ax + b on the loss **L = Σr²/n**, where r = y − ŷ. Start at **a₀ = {a}, b₀ = {b}** and "
-            "take two steps of gradient descent at rate **{rate}**.",
-            a=written(start[0]),
-            b=written(start[1]),
-            rate=written(rate),
-        ),
-        questions,
-        [_step_worked(points, right, rate, path, step) for step in (1, 2)],
-        points,
-        {"a": start[0], "b": start[1], "rate": rate},
+    task = Message(
+        "Fit y = ax + b on the loss **L = Σr²/n**, where r = y − ŷ. Start at **a₀ = {a}, b₀ = {b}** and "
+        "take two steps of gradient descent at rate **{rate}**.",
+        a=written(start[0]),
+        b=written(start[1]),
+        rate=written(rate),
     )
+    working = [_step_worked(points, right, rate, path, step) for step in (1, 2)]
+    return Exercise(task, questions, working, points, {"a": start[0], "b": start[1], "rate": rate})
 
 
 def _step_worked(
@@ -97,19 +93,16 @@ def _step_worked(
     before, after = path[step - 1], path[step]
     errors, gradient = errors_of(points, *before), method.gradient(points, *before)
     weighted = products((error, x) for error, (x, _) in zip(errors, points, strict=True))
-    updates = [
-        f"{name}{'₀₁₂'[step]} = {written(old)} − {written(rate)}·{factor(slope)} = {written(new)}"
-        for name, old, slope, new in zip("ab", before, gradient, after, strict=True)
+    lines = [
+        f"ŷ − y = {', '.join(map(written, errors))}",
+        f"∂L/∂a = (2/n)Σ(ŷ − y)x = {factor(method.c)}·({weighted}) = {written(gradient[0])}",
+        f"∂L/∂b = (2/n)Σ(ŷ − y) = {factor(method.c)}·({added(errors)}) = {written(gradient[1])}",
     ]
-    return Step(
-        Message("Step {step}: each ŷ − y, then both derivatives, and only then both updates.", step=step),
-        [
-            f"ŷ − y = {', '.join(map(written, errors))}",
-            f"∂L/∂a = (2/n)Σ(ŷ − y)x = {factor(method.c)}·({weighted}) = {written(gradient[0])}",
-            f"∂L/∂b = (2/n)Σ(ŷ − y) = {factor(method.c)}·({added(errors)}) = {written(gradient[1])}",
-            *updates,
-        ],
-    )
+    for name, old, slope, new in zip("ab", before, gradient, after, strict=True):
+        update = f"{written(old)} − {written(rate)}·{factor(slope)}"
+        lines.append(f"{name}{'₀₁₂'[step]} = {update} = {written(new)}")
+    words = Message("Step {step}: each ŷ − y, then both derivatives, and only then both updates.", step=step)
+    return Step(words, lines)
 
 
 def limit_problem(draws: Draws) -> Exercise | None:
@@ -120,41 +113,32 @@ def limit_problem(draws: Draws) -> Exercise | None:
     n, squares = len(xs), total(x * x for x in xs)
     steep, gentle = 2 * squares / n, Fraction(2)
     limit = 2 / steep
-
-    def curvature(label: str, exact: Fraction) -> Blank:
-        return Blank(label, exact, {MISSING_TWO: exact / 2, MISSING_MEAN: exact * n})
-
     slips = {
         MISSING_TWO: limit * 2,
         MISSING_MEAN: limit / n,
         Message("At 1/curvature one step lands on the bottom. Steps grow only from twice that."): limit / 2,
         Message("That is the gentle direction's limit. The steepest one gives way first."): 2 / gentle,
     }
-    return Exercise(
-        Message(
-            "Fit y = ax + b on the loss **L = Σr²/n**. Here mean(x) = 0, so a and b move independently. Find "
-            "the curvature along each, and the rate below which descent is stable."
-        ),
-        [
-            curvature("∂²L/∂a²", steep),
-            curvature("∂²L/∂b²", gentle),
-            Blank(Message("stable below"), limit, slips),
-        ],
-        [
-            Step(
-                Message("Differentiate ∂L/∂a = (2/n)Σ(ŷ − y)x and ∂L/∂b = (2/n)Σ(ŷ − y) once more."),
-                [
-                    f"∂²L/∂a² = (2/n)Σx² = (2/{n})·({added(x * x for x in xs)}) = {written(steep)}",
-                    f"∂²L/∂b² = (2/n)·n = {written(gentle)}",
-                ],
-            ),
-            Step(
-                Message(
-                    "Each step multiplies the distance from the minimum by 1 − rate × curvature. That must "
-                    "stay above −1 in the steepest direction."
-                ),
-                [f"2/{written(steep)} = {written(limit)} ≈ {format_number(float(limit), DIGITS)}"],
-            ),
-        ],
-        scattered(draws, xs),
+    questions = [
+        Blank("∂²L/∂a²", steep, {MISSING_TWO: steep / 2, MISSING_MEAN: steep * n}),
+        Blank("∂²L/∂b²", gentle, {MISSING_TWO: gentle / 2, MISSING_MEAN: gentle * n}),
+        Blank(Message("stable below"), limit, slips),
+    ]
+    curvatures = [
+        f"∂²L/∂a² = (2/n)Σx² = (2/{n})·({added(x * x for x in xs)}) = {written(steep)}",
+        f"∂²L/∂b² = (2/n)·n = {written(gentle)}",
+    ]
+    differentiate = Message("Differentiate ∂L/∂a = (2/n)Σ(ŷ − y)x and ∂L/∂b = (2/n)Σ(ŷ − y) once more.")
+    stability = Message(
+        "Each step multiplies the distance from the minimum by 1 − rate × curvature. That must "
+        "stay above −1 in the steepest direction."
     )
+    working = [
+        Step(differentiate, curvatures),
+        Step(stability, [f"2/{written(steep)} = {written(limit)} ≈ {format_number(float(limit), DIGITS)}"]),
+    ]
+    task = Message(
+        "Fit y = ax + b on the loss **L = Σr²/n**. Here mean(x) = 0, so a and b move independently. Find "
+        "the curvature along each, and the rate below which descent is stable."
+    )
+    return Exercise(task, questions, working, scattered(draws, xs))
