@@ -1,6 +1,7 @@
 """View 4: the same secant and tangent, on the loss as a function of one coefficient."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from ...player import Dial, Html, Panel, Scene, Varying, arrows, html, label, nu
 from ...translation import tr
 from ..figures.basics import axis, figure, line_trace, span
 from ..figures.data import MOST_MOVING_POINTS, DataView
-from .secant_marks import CURVE, Dials, point_marks, secant_marks, tangent_marks
+from .secant_marks import CURVE, Dials, point_marks, tangent_and_secants
 
 _DIALS = Dials()
 
@@ -58,8 +59,7 @@ class LossScene:
         here, words = _DIALS.by_x(self.values), _DIALS.by_x([self._advice(slope) for slope in self.slopes])
         marks = [
             segments(here, floor, here, _DIALS.by_x(secants.heights), theme.GUIDE),
-            *tangent_marks(self.values, secants.heights, self.slopes, across, _DIALS),
-            *secant_marks(secants, across, _DIALS, tr("secant")),
+            *tangent_and_secants({tr("secant"): secants}, self.slopes, across, _DIALS),
             arrows(here, floor, _DIALS.by_x(stepped), floor, theme.YOURS, name=tr("step against the slope")),
             *point_marks(self.values, secants.heights, _DIALS),
             label(self.best, top, words, theme.YOURS, offset=(0, -14), id="advice"),
@@ -78,24 +78,19 @@ class LossScene:
 
     def _data_panel(self, h: Array) -> Panel:
         view, cut = self.view, self.cut
+        predict = partial(cut.predict, self.changes)
         marks = []
         if view.has_curve and len(view.y) <= MOST_MOVING_POINTS:
-            predicted = _DIALS.by_x(cut.predict(self.changes, view.x))
+            predicted = _DIALS.by_x(predict(view.x))
             marks.append(segments(view.x, view.y, view.x, predicted, theme.RESIDUAL, id="residuals"))
         if view.has_curve and len(view.grid) == 2:
-            nudged, style = self.changes + h[:, None], replace(theme.SECANT, width=2)
-            marks.append(
-                view.model(lambda x: cut.predict(nudged, x), style, ("frame", "x"), name=f"{self.name} + h")
-            )
-        marks.append(
-            view.model(
-                lambda x: cut.predict(self.changes, x), theme.YOURS, ("x",), name=self.name, id="model"
-            )
-        )
+            nudged = partial(cut.predict, self.changes + h[:, None])
+            style = replace(theme.SECANT, width=2)
+            marks.append(view.model(nudged, style, ("frame", "x"), name=f"{self.name} + h"))
+        marks.append(view.model(predict, theme.YOURS, ("x",), name=self.name, id="model"))
         if self.in_full and cut.regression.size <= 4:
-            marks.append(
-                label(view.x_span[0], view.y_span[1], self._equations(), theme.YOURS, offset=(8, -14))
-            )
+            left, top = view.x_span[0], view.y_span[1]
+            marks.append(label(left, top, self._equations(), theme.YOURS, offset=(8, -14)))
         description = tr("The data, and the model that this value of the coefficient gives.")
         return Panel(view.title(), view.figure(), marks, description)
 
@@ -106,17 +101,12 @@ class LossScene:
         return _DIALS.by_x(notation.write(notation.best + notation.from_powers(changes)))
 
     def _readouts(self, secants: calculus.Secants, taped: Array | None) -> list[Html]:
+        by_formula = numbers(self.slopes, 8, ("x",))
         readouts = [
             html(Message("secant slope <b>{slope}</b>"), slope=numbers(secants.slopes, 6, ("frame", "x"))),
-            html(
-                Message("tangent slope by the formula <b>{slope}</b>"), slope=numbers(self.slopes, 8, ("x",))
-            ),
+            html(Message("tangent slope by the formula <b>{slope}</b>"), slope=by_formula),
         ]
         if taped is not None:
-            readouts.append(
-                html(
-                    Message("by TensorFlow's GradientTape <b>{slope}</b>"),
-                    slope=numbers(calculus.without_noise(taped), 8, ("x",)),
-                )
-            )
+            by_tape = numbers(calculus.without_noise(taped), 8, ("x",))
+            readouts.append(html(Message("by TensorFlow's GradientTape <b>{slope}</b>"), slope=by_tape))
         return readouts

@@ -7,25 +7,10 @@ import numpy as np
 
 from ... import theme
 from ...engine import Array, Message, calculus, functions
-from ...player import (
-    Dial,
-    Html,
-    Mark,
-    Panel,
-    Scene,
-    Varying,
-    arrows,
-    dots,
-    html,
-    label,
-    line,
-    numbers,
-    segments,
-)
-from ...theme import Style
+from ...player import Dial, Html, Panel, Scene, Varying, arrows, dots, html, label, line, numbers, segments
 from ...translation import tr
 from ..figures.basics import Span, axis, dots_trace, figure, figure_3d, span, surface_trace
-from .secant_marks import stop_labels
+from .secant_marks import HANDLE, stop_labels
 
 _BOTH = ("y", "x")
 _SLICES = [replace(theme.series(0), width=3), replace(theme.series(5), width=3)]
@@ -44,9 +29,8 @@ class PartialScene:
         names: Sequence[str] = ("", ""),
     ) -> None:
         self.f, self.shown, self.flat = f, shown, flat
-        self.stops, self.starts = zip(
-            *(calculus.with_stop(calculus.round_grid(*shown, 40), value) for value in point), strict=True
-        )
+        stops = calculus.round_grid(*shown, 40)
+        self.stops, self.starts = zip(*(calculus.with_stop(stops, value) for value in point), strict=True)
         self.labels = list(map(stop_labels, self.stops, self.starts, names))
         self.grid = np.meshgrid(*self.stops)
         self.z = f(*self.grid)
@@ -57,9 +41,11 @@ class PartialScene:
         ]
         self.along = np.linspace(*shown, 61)
         rows, columns = (calculus.sample_slices(f, index, self.along, self.along) for index in (0, 1))
-        self.surface = np.where(np.isnan(columns.T), np.nan, rows)
-        typical = calculus.height_range(self.surface, trim=bool(np.isnan(self.surface).any()))
+        surface = np.where(np.isnan(columns.T), np.nan, rows)
+        typical = calculus.height_range(surface, trim=bool(np.isnan(surface).any()))
         self.low, self.high = calculus.height_range(np.array([*typical, self.z[self.starts[::-1]]]))
+        room = 10 * (self.high - self.low)
+        self.surface = surface.clip(self.low - room, self.high + room)
         self.limits = span([self.low, self.high])
         self.slices = [
             Varying(calculus.sample_slices(f, index, self.along, self.stops[1 - index]), (_BOTH[index],))
@@ -99,26 +85,19 @@ class PartialScene:
     def _surface_panel(self) -> Panel:
         marks = []
         for index, style in enumerate(_SLICES):
-            marks += [
-                self._in_plane(index, self.along, self.slices[index], style),
-                self._in_plane(index, *self._tangent(index), replace(theme.TANGENT, width=4)),
-            ]
+            curve = (self.along, self.slices[index], style)
+            tangent = (*self._tangent(index), replace(theme.TANGENT, width=4))
+            # Both lie in the slice's upright plane, where the other variable is held.
+            for moving, z, look in (curve, tangent):
+                stops = self.stops[1 - index][:, None].repeat(np.shape(z.values)[-1], axis=1)
+                held = Varying(stops, (_BOTH[index],))
+                marks.append(line(held, moving, look, z=z) if index else line(moving, held, look, z=z))
         marks.append(dots(self.point[0], self.point[1], theme.TANGENT, z=Varying(self.z, _BOTH)))
-        trace = surface_trace(
-            self.along, self.along, self._drawable(), cmin=self.low, cmax=self.high, opacity=0.6
-        )
+        shading = {"cmin": self.low, "cmax": self.high, "opacity": 0.6}
+        trace = surface_trace(self.along, self.along, self.surface, **shading)
         x_axis, y_axis = (axis(variable, self.shown) for variable in self.f.variables)
         still = figure_3d([trace], x_axis, y_axis, axis(self.f.name, self.limits))
         return Panel(tr("The surface, cut both ways"), still, marks, weight=1.1)
-
-    def _in_plane(self, index: int, moving: Array | Varying, z: Varying, style: Style) -> Mark:
-        """A line in the upright plane of one slice."""
-        held = Varying(self.stops[1 - index][:, None].repeat(np.shape(z.values)[-1], axis=1), (_BOTH[index],))
-        return line(held, moving, style, z=z) if index else line(moving, held, style, z=z)
-
-    def _drawable(self) -> Array:
-        room = 10 * (self.high - self.low)
-        return self.surface.clip(self.low - room, self.high + room)
 
     def _slice_panel(self, index: int) -> Panel:
         variable, style = self.f.variables[index], _SLICES[index]
@@ -153,59 +132,48 @@ class PartialScene:
 
     def _map_panel(self) -> Panel:
         (start, stop), (x, y), scale = self.shown, self.point, self._arrow_scale()
-        up, down = (
-            [
-                Varying(place + sign * scale * slopes, _BOTH)
-                for place, slopes in zip(self.grid, self.slopes, strict=True)
-            ]
-            for sign in (1, -1)
-        )
+        step_x, step_y = (scale * slopes for slopes in self.slopes)
+        grid_x, grid_y = self.grid
+        up = Varying(grid_x + step_x, _BOTH), Varying(grid_y + step_y, _BOTH)
+        down = Varying(grid_x - step_x, _BOTH), Varying(grid_y - step_y, _BOTH)
         marks = [
             segments(start, y, stop, y, replace(_SLICES[0], width=1.5)),
             segments(x, start, x, stop, replace(_SLICES[1], width=1.5)),
-            arrows(x, y, down[0], down[1], _DOWNHILL, name=tr("downhill")),
-            arrows(x, y, up[0], up[1], replace(theme.TANGENT, width=4), name=tr("gradient"), id="gradient"),
+            arrows(x, y, *down, _DOWNHILL, name=tr("downhill")),
+            arrows(x, y, *up, replace(theme.TANGENT, width=4), name=tr("gradient"), id="gradient"),
             dots(x, y, theme.TANGENT, id="point"),
-            dots(x, y, replace(theme.TANGENT, size=24, symbol="circle-open")),
+            dots(x, y, HANDLE),
         ]
+        levels = {"start": self.low, "end": self.high, "size": (self.high - self.low) / 20}
         contour = {
             "type": "contour",
             "x": self.along,
             "y": self.along,
-            "z": self._drawable(),
-            "contours": {
-                "start": self.low,
-                "end": self.high,
-                "size": (self.high - self.low) / 20,
-                "coloring": "heatmap",
-            },
+            "z": self.surface,
+            "contours": {**levels, "coloring": "heatmap"},
             "colorscale": theme.LOSS_SCALE,
             "line": {"color": theme.LOSS_LINE, "width": 1},
             "showscale": False,
             "hoverinfo": "skip",
         }
-        flat = (
-            []
-            if self.flat is None
-            else [dots_trace(self.flat[0], self.flat[1], replace(theme.DATA, symbol="x"))]
+        traces = [contour]
+        if self.flat is not None:
+            traces.append(dots_trace(self.flat[0], self.flat[1], replace(theme.DATA, symbol="x")))
+        x_axis, y_axis = (
+            axis(name, self.shown, constrain="domain", showgrid=False, ticks="") for name in self.f.variables
         )
         # Only on equal scales does the gradient cross the level lines at a right angle.
-        still = figure(
-            [contour, *flat],
-            axis(self.f.variables[0], self.shown, constrain="domain", showgrid=False, ticks=""),
-            axis(
-                self.f.variables[1], self.shown, constrain="domain", showgrid=False, ticks="", scaleanchor="x"
-            ),
-        )
+        still = figure(traces, x_axis, y_axis | {"scaleanchor": "x"})
         description = tr("The surface from above, with its level lines and the gradient at the point.")
         return Panel(tr("Drag the point"), still, marks, description, 1.1, scrub={"x": "x", "y": "y"})
 
     def _readouts(self) -> list[Html]:
         name, (x, y), (along_x, along_y) = self.f.name, self.f.variables, self.slope_texts
+        at_x, at_y = Varying(self.labels[0], ("x",)), Varying(self.labels[1], ("y",))
         height = numbers(self.z, 5, _BOTH)
         gradient = Message("gradient = (∂{f}/∂{x}, ∂{f}/∂{y}) = <b>({along_x}, {along_y})</b>")
         return [
-            html("{name}({x}, {y}) = <b>{z}</b>", name=name, x=self._at(0), y=self._at(1), z=height),
+            html("{name}({x}, {y}) = <b>{z}</b>", name=name, x=at_x, y=at_y, z=height),
             html(gradient, f=name, x=x, y=y, along_x=along_x, along_y=along_y),
         ]
 
@@ -216,6 +184,3 @@ class PartialScene:
         )
         texts = np.array([tr(reason) if reason else "" for reason in reasons], dtype=object)
         return html("<b>{reason}</b>", reason=Varying(texts.reshape(self.z.shape), _BOTH))
-
-    def _at(self, index: int) -> Varying:
-        return Varying(self.labels[index], ("xy"[index],))

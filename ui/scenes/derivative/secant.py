@@ -9,16 +9,7 @@ from ...engine import Message, calculus, format_number, functions
 from ...player import Dial, Html, Panel, Scene, dots, html, join, label, line, numbers, segments
 from ...translation import tr
 from ..figures.basics import Span, axis, figure, line_trace, span
-from .secant_marks import (
-    CURVE,
-    LEGS,
-    Dials,
-    point_marks,
-    secant_marks,
-    secant_style,
-    stop_labels,
-    tangent_marks,
-)
+from .secant_marks import CURVE, LEGS, Dials, point_marks, secant_style, stop_labels, tangent_and_secants
 
 SIGNS = {"left": [-1], "right": [1], "both": [-1, 1]}
 _WEIGHTS = {"curve": 1.9, "zoom": 1, "slopes": 1.4}
@@ -38,9 +29,10 @@ class SecantScene:
         sweep_step: float | None,
         name: str = "",
     ) -> None:
-        self.f, self.shown, self.sweeps = f, shown, sweep_step is not None
+        self.f, self.sweeps = f, sweep_step is not None
         (self.variable,) = f.variables
         self.dials = Dials(h="h", x="frame") if self.sweeps else Dials()
+        self.scrub = {} if self.sweeps else {"x": "x"}
         self.x, self.x_start = calculus.with_stop(calculus.round_grid(*shown, 60), point)
         self.x_texts = stop_labels(self.x, self.x_start, name)
         self.h = calculus.shrinking_steps((shown[1] - shown[0]) / 4)
@@ -78,39 +70,24 @@ class SecantScene:
             start_frame=self.x_start if self.sweeps else 0,
         )
 
-    def _scrub(self) -> dict[str, str]:
-        return {} if self.sweeps else {"x": "x"}
-
-    def _side_name(self, secants: calculus.Secants) -> str:
-        if len(self.sides) == 1:
-            return tr("secant")
-        return tr("from the right") if secants.h[0, 0] > 0 else tr("from the left")
-
     def _curve_panel(self) -> Panel:
         dials, (bottom, top) = self.dials, self.y_span
-        upright = dials.by_x(np.where(self.vertical, self.x, np.nan))
+        here, upright = dials.by_x(self.x), dials.by_x(np.where(self.vertical, self.x, np.nan))
+        names = [tr("secant")] if len(self.sides) == 1 else [tr("from the left"), tr("from the right")]
         marks = [
-            segments(dials.by_x(self.x), bottom, dials.by_x(self.x), top, replace(theme.GUIDE, opacity=0.6)),
+            segments(here, bottom, here, top, replace(theme.GUIDE, opacity=0.6)),
             segments(upright, bottom, upright, top, theme.TANGENT),
-            *tangent_marks(self.x, self.y, self.slopes, self.across, dials),
+            *tangent_and_secants(dict(zip(names, self.sides, strict=True)), self.slopes, self.across, dials),
+            *point_marks(self.x, self.y, dials),
         ]
-        for secants in self.sides:
-            marks += secant_marks(
-                secants, self.across, dials, self._side_name(secants), secants is self.sides[-1]
-            )
-        still = figure(
-            [line_trace(self.curve.x, self.curve.y, CURVE)],
-            axis(self.variable, self.across),
-            axis(f"{self.f.name}({self.variable})", self.y_span),
+        trace = line_trace(self.curve.x, self.curve.y, CURVE)
+        y_title = f"{self.f.name}({self.variable})"
+        still = figure([trace], axis(self.variable, self.across), axis(y_title, self.y_span))
+        title = tr("The curve") if self.sweeps else tr("Drag the point along the curve")
+        description = tr(
+            "The curve, a secant through two of its points with its rise and run, and the tangent."
         )
-        return Panel(
-            tr("The curve") if self.sweeps else tr("Drag the point along the curve"),
-            still,
-            [*marks, *point_marks(self.x, self.y, dials)],
-            tr("The curve, a secant through two of its points with its rise and run, and the tangent."),
-            _WEIGHTS["curve"],
-            scrub=self._scrub(),
-        )
+        return Panel(title, still, marks, description, _WEIGHTS["curve"], scrub=self.scrub)
 
     def _zoom_panel(self) -> Panel:
         """The axes count in h and in reach × h, so they hold still while the view closes in."""
@@ -123,18 +100,14 @@ class SecantScene:
         reach = max(reach, 1.2 * float(np.percentile(steep, 70)) if steep.size else 0)
         reach = float(np.fmax(reach, 1.2 * abs(self.slopes[self.x_start])))
         centre, upright = dials.by_x(0 * self.y), dials.by_x(np.where(self.vertical, 0, np.nan))
+        tangent = dials.by_x(np.outer(self.slopes / reach, [-edge, edge]))
         marks = [
             line(_WINDOW, dials.by_both(near / reach), replace(CURVE, width=7, opacity=0.7), id="zoomed"),
-            line(
-                [-edge, edge],
-                dials.by_x(np.outer(self.slopes / reach, [-edge, edge])),
-                theme.TANGENT,
-                id="zoomed-tangent",
-            ),
+            line([-edge, edge], tangent, theme.TANGENT, id="zoomed-tangent"),
             segments(upright, -1, upright, 1, theme.TANGENT),
         ]
         for secants in self.sides:
-            sign, style = float(np.sign(secants.h[0, 0])), secant_style(secants)
+            sign, style = secants.side, secant_style(secants)
             slopes = secants.slopes / reach
             rise = dials.by_both(sign * slopes)
             marks += [
@@ -177,7 +150,7 @@ class SecantScene:
         still = figure(ahead, axis(self.variable, self.across), axis(tr("slope"), limits))
         description = tr("The tangent's slope and the secant's slope at each point.")
         title = tr("The slope at each {x}", x=self.variable)
-        return Panel(title, still, marks, description, _WEIGHTS["slopes"], scrub=self._scrub())
+        return Panel(title, still, marks, description, _WEIGHTS["slopes"], scrub=self.scrub)
 
     def _secant_readout(self) -> Html:
         by = (self.dials.h, self.dials.x)
@@ -207,14 +180,13 @@ class SecantScene:
         """The secant's slope and its error at the current x, for h ten times smaller in each column."""
         steps = self.h[-1] * np.array([1000, 100, 10, 1, 0.1])
         rows = [join(["h", *map(format_number, steps)], "th")]
-        for side in self.sides:
-            secants = calculus.Secants(self.f, self.x, np.sign(side.h[0, 0]) * steps)
-            title = tr("slope from the right") if side.h[0, 0] > 0 else tr("slope from the left")
-            for words, table, digits in [
-                (title, secants.slopes, 7),
-                (tr("error"), secants.errors(self.slopes), 3),
-            ]:
-                rows.append(join([words, *(numbers(row, digits, (self.dials.x,)) for row in table)], "td"))
+        by_x = (self.dials.x,)
+        for drawn in self.sides:
+            secants = calculus.Secants(self.f, self.x, drawn.side * steps)
+            title = tr("slope from the right") if drawn.side > 0 else tr("slope from the left")
+            slopes = [numbers(row, 7, by_x) for row in secants.slopes]
+            errors = [numbers(row, 3, by_x) for row in secants.errors(self.slopes)]
+            rows += [join([title, *slopes], "td"), join([tr("error"), *errors], "td")]
         settles = tr(
             "The secant cuts the curve at two points, h apart. As h shrinks it settles on the tangent, "
             "and the tangent's slope is the derivative."
@@ -224,6 +196,5 @@ class SecantScene:
             "number from both sides as h shrinks."
         )
         lesson = self.dials.by_x([fails if np.isnan(slope) else settles for slope in self.slopes])
-        return html(
-            "<p class=dl-detail>{words}</p><table>{rows}</table>", words=lesson, rows=join(rows, "tr")
-        )
+        markup = "<p class=dl-detail>{words}</p><table>{rows}</table>"
+        return html(markup, words=lesson, rows=join(rows, "tr"))

@@ -1,5 +1,6 @@
 """A tangent and its secants over a grid of x and h, as the first and the last view both draw them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -45,12 +46,7 @@ def straight(x: Array, y: Array, slopes: Array, across: Span) -> Array:
 
 
 def secant_style(secants: calculus.Secants) -> Style:
-    return theme.SECANT if secants.h[0, 0] > 0 else replace(theme.SECANT, dash="dot", symbol="diamond")
-
-
-def tangent_marks(x: Array, y: Array, slopes: Array, across: Span, dials: Dials) -> list[Mark]:
-    ends = dials.by_x(straight(x, y, slopes, across))
-    return [line(across, ends, theme.TANGENT, name=tr("tangent"), id="tangent")]
+    return theme.SECANT if secants.side > 0 else replace(theme.SECANT, dash="dot", symbol="diamond")
 
 
 def point_marks(x: Array, y: Array, dials: Dials) -> list[Mark]:
@@ -60,9 +56,19 @@ def point_marks(x: Array, y: Array, dials: Dials) -> list[Mark]:
     return [dots(*point, theme.TANGENT, id="point"), *ring]
 
 
-def secant_marks(
-    secants: calculus.Secants, across: Span, dials: Dials, name: str, words: bool = True
+def tangent_and_secants(
+    sides: Mapping[str, calculus.Secants], slopes: Array, across: Span, dials: Dials
 ) -> list[Mark]:
+    """`sides` holds the secants by their names in the legend. Only the last has its run and rise named."""
+    *_, last = sides.values()
+    ends = dials.by_x(straight(last.x, last.heights, slopes, across))
+    marks = [line(across, ends, theme.TANGENT, name=tr("tangent"), id="tangent")]
+    for name, secants in sides.items():
+        marks += _secant(secants, across, dials, name, words=secants is last)
+    return marks
+
+
+def _secant(secants: calculus.Secants, across: Span, dials: Dials, name: str, words: bool) -> list[Mark]:
     """The secant, its far point, and the run and the rise, which are named while there is room."""
     x, y, h, rises = secants.x, secants.heights, secants.h, secants.rises
     style = secant_style(secants)
@@ -78,6 +84,6 @@ def secant_marks(
         run, rise = (dials.by_h(np.where(roomy, word, "")) for word in (tr("run h"), tr("rise")))
         marks += [
             label(dials.by_both(x + h / 2 + 0 * rises), dials.by_x(y), run, LEGS, offset=(0, -14)),
-            label(far_x, dials.by_both(y + rises / 2), rise, LEGS, offset=(8 * np.sign(h[0, 0]), 0)),
+            label(far_x, dials.by_both(y + rises / 2), rise, LEGS, offset=(8 * secants.side, 0)),
         ]
     return marks

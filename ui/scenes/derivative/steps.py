@@ -7,21 +7,7 @@ import numpy as np
 
 from ... import theme
 from ...engine import Array, Message, calculus, format_number, functions
-from ...player import (
-    Dial,
-    Figure,
-    Html,
-    Mark,
-    Panel,
-    Scene,
-    Varying,
-    arrows,
-    dots,
-    html,
-    line,
-    numbers,
-    segments,
-)
+from ...player import Dial, Html, Mark, Panel, Scene, Varying, arrows, dots, html, line, numbers, segments
 from ...translation import tr
 from ..figures.basics import Span, axis, figure, line_trace, span
 from .secant_marks import CURVE, straight
@@ -49,19 +35,13 @@ def prediction_scene(f: functions.Function, shown: Span, start: float, step: flo
     x, y = Varying(walk.x), Varying(walk.y)
     # The step that has just been taken: from the point before, across by t and up by slope × t.
     x_before, y_before, slopes = (np.append(np.nan, values[:-1]) for values in (walk.x, walk.y, walk.slopes))
+    from_x, from_y = Varying(x_before), Varying(y_before)
     marks = [
         segments(x, y, x, Varying(truth), replace(theme.RESIDUAL, width=3), name=tr("drift")),
-        segments(Varying(x_before), Varying(y_before), x, Varying(y_before), theme.GUIDE),
-        segments(x, Varying(y_before), x, y, theme.GUIDE),
+        segments(from_x, from_y, x, from_y, theme.GUIDE),
+        segments(x, from_y, x, y, theme.GUIDE),
         *_trail(walk.x, walk.y, tr("prediction")),
-        segments(
-            Varying(x_before),
-            Varying(y_before),
-            x,
-            y,
-            replace(theme.TANGENT, width=4),
-            name=tr("tangent step"),
-        ),
+        segments(from_x, from_y, x, y, replace(theme.TANGENT, width=4), name=tr("tangent step")),
         dots(x, y, theme.YOURS, id="walker"),
         _preview([(other.x, other.y) for other in walks]),
     ]
@@ -73,37 +53,29 @@ def prediction_scene(f: functions.Function, shown: Span, start: float, step: flo
     x_title = tr("time t (s)") if is_fall else variable
     y_title = tr("distance s (m)") if is_fall else f"{f.name}({variable})"
     slope_title = tr("velocity (m/s)") if is_fall else f"{derivative.name}({variable})"
+    true_curve = line_trace(curve.x, curve.y, CURVE, tr("true curve"))
+    still = figure([true_curve], axis(x_title, across), axis(y_title, limits))
     slope_figure = figure(
         [line_trace(slope_curve.x, slope_curve.y, theme.TANGENT, tr("true slope"))],
         axis(x_title, across),
         axis(slope_title, span([slope_curve.low, slope_curve.high])),
     )
     panels = [
-        Panel(tr("Following the slope"), _still(curve, x_title, across, y_title, limits), marks, weight=1.7),
+        Panel(tr("Following the slope"), still, marks, weight=1.7),
         Panel(tr("The slope is the velocity") if is_fall else tr("The slope"), slope_figure, slope_marks),
     ]
     sums = [
         f"{format_number(before)} + {_factor(slope)} × {format_number(t)} = "
         for before, slope in zip(y_before[1:], slopes[1:], strict=True)
     ]
+    drifts = [
+        tr("true value {true} · off by {drift}", true=format_number(true), drift=format_number(drift))
+        for true, drift in zip(truth, np.abs(truth - walk.y).round(10), strict=True)
+    ]
+    update = Message("last value + slope × {t}: {sum}<b>{y}</b>")
     readouts = [
-        html(
-            Message("last value + slope × {t}: {sum}<b>{y}</b>"),
-            t=step_name(f),
-            sum=Varying(["", *sums]),
-            y=numbers(walk.y),
-        ),
-        _or_obstacle(
-            walk,
-            [
-                tr(
-                    "true value {true} · off by {drift}",
-                    true=format_number(true),
-                    drift=format_number(drift),
-                )
-                for true, drift in zip(truth, np.abs(truth - walk.y).round(10), strict=True)
-            ],
-        ),
+        html(update, t=step_name(f), sum=Varying(["", *sums]), y=numbers(walk.y)),
+        _or_obstacle(walk, drifts),
     ]
     if first != start:
         late = Message("There is no slope at {start}, so the prediction starts from {first}.")
@@ -120,25 +92,22 @@ def downhill_scene(f: functions.Function, shown: Span, start: float, step: float
     limits = span([curve.low, curve.high], pad=0.12)
     x, y = Varying(walk.x), Varying(walk.y)
     moved = calculus.paper_sum(walk.x, -t * walk.slopes)
+    tangent = Varying(straight(walk.x, walk.y, walk.slopes, across))
     marks = [
-        line(
-            across, Varying(straight(walk.x, walk.y, walk.slopes, across)), theme.TANGENT, name=tr("tangent")
-        ),
+        line(across, tangent, theme.TANGENT, name=tr("tangent")),
         *_trail(walk.x, walk.y, ""),
         arrows(x, y, Varying(moved), y, theme.YOURS, name=tr("next step")),
         dots(x, y, theme.YOURS, id="walker"),
         dots(start, np.nan_to_num(walk.y[0], nan=curve.low), _RING, id="start", drag="x"),
         _preview([(other.x, other.y) for other in walks]),
     ]
-    counts = np.arange(len(walk.x), dtype=float)
-    history = [
-        *_trail(counts, walk.y, ""),
-        _preview([(np.arange(len(w.y), dtype=float), w.y) for w in walks]),
-    ]
+    histories = [(np.arange(len(other.y), dtype=float), other.y) for other in walks]
+    history = [*_trail(*histories[chosen], ""), _preview(histories)]
     (variable,) = f.variables
     height = f"{f.name}({variable})"
     history_figure = figure([], axis(tr("step"), (-0.5, DOWNHILL_STEPS + 0.5)), axis(height, limits))
-    still = _still(curve, variable, across, height, limits)
+    true_curve = line_trace(curve.x, curve.y, CURVE, tr("true curve"))
+    still = figure([true_curve], axis(variable, across), axis(height, limits))
     panels = [
         Panel(tr("Drag the ring to choose the start"), still, marks, weight=1.7, click="start"),
         Panel(tr("The height after each step"), history_figure, history),
@@ -184,12 +153,6 @@ def _factor(value: float) -> str:
     return f"({format_number(value)})" if value < 0 else format_number(value)
 
 
-def _still(curve: calculus.Curve, x_title: str, across: Span, y_title: str, limits: Span) -> Figure:
-    return figure(
-        [line_trace(curve.x, curve.y, CURVE, tr("true curve"))], axis(x_title, across), axis(y_title, limits)
-    )
-
-
 def _trail(x: Array, y: Array, name: str) -> list[Mark]:
     frames = np.arange(len(x))
     visited = Varying(np.where(frames <= frames[:, None], y, np.nan))
@@ -222,20 +185,12 @@ def _scene(
     steps = len(walk.x) - 1
     # No step is quicker than this, so that many small steps are seen to be slow.
     waits = np.maximum(0.9 * 0.9 ** np.arange(steps), 0.15)
+    title = tr("Step size {t}", t=step_name(f))
     return Scene(
         panels,
         frames=steps + 1,
         seconds=np.append(0, np.cumsum(waits)),
-        dials=[
-            Dial(
-                "t",
-                sizes,
-                chosen,
-                tr("Step size {t}", t=step_name(f)),
-                list(map(format_number, sizes)),
-                previews=True,
-            )
-        ],
+        dials=[Dial("t", sizes, chosen, title, list(map(format_number, sizes)), previews=True)],
         counter=html(Message("step {now} of {all}"), now=numbers(np.arange(steps + 1)), all=steps),
         readouts=readouts,
         story=f"{story} {f.latex}",

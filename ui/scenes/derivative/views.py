@@ -50,10 +50,8 @@ def chosen_span(setup: Setup, subject: Subject) -> Span:
 
 def shown_span(setup: Setup, subject: Subject) -> Span:
     """The chosen range, unless that is too narrow or leaves the point out."""
-    chosen, point = (
-        calculus.ordered(*chosen_span(setup, subject)),
-        [point_of(setup, place).number.value for place in subject.point],
-    )
+    chosen = calculus.ordered(*chosen_span(setup, subject))
+    point = [point_of(setup, place).number.value for place in subject.point]
     if subject is settings.DOWNHILL:  # The walk heads back to the chosen range.
         return calculus.widened_to(chosen, point)
     if subject is settings.PREDICT:  # It needs room to run.
@@ -72,9 +70,8 @@ def loss_of(setup: Setup) -> LossScene:
     cut = setup.remember(
         "loss slice", (regression, index, loss), lambda: calculus.LossSlice(regression, index, loss)
     )
-    return LossScene(
-        cut, DataView(setup.dataset, regression.degree), parameter_names(regression.fit)[index], loss
-    )
+    view = DataView(setup.dataset, regression.degree)
+    return LossScene(cut, view, parameter_names(regression.fit)[index], loss)
 
 
 def scene(setup: Setup) -> Scene:
@@ -86,11 +83,8 @@ def scene(setup: Setup) -> Scene:
         return loss.build(setup[settings.PLACE], taped)
     stepped = stepped_subject(setup)
     subject = {"secant": settings.SECANT, "partial": settings.PARTIAL}.get(view, stepped)
-    f, shown, points = (
-        function_of(setup, subject),
-        shown_span(setup, subject),
-        [point_of(setup, at) for at in subject.point],
-    )
+    f, shown = function_of(setup, subject), shown_span(setup, subject)
+    points = [point_of(setup, place) for place in subject.point]
     values, names = [point.number.value for point in points], [point.name for point in points]
     if view == "secant":
         step = setup[settings.SWEEP_STEP] if setup[settings.PLAY] == "sweep" else None
