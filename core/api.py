@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .common.arrays import Array
+from .common.messages import InputError
 from .descent.driver import Ending, in_chunks, record
 from .descent.engine import run_all
 from .descent.objective import FEW_POINTS, Objective
@@ -22,17 +23,7 @@ from .losses import LOSSES
 from .optimizers import OPTIMIZERS
 from .rates import safe_rate, scales_of
 from .regression import Coordinates, Model, RegressionLoss
-from .settings import (
-    Plan,
-    Runner,
-    as_numbers,
-    check_held,
-    check_settings,
-    choose,
-    defaults_of,
-    first_row,
-    whole_number,
-)
+from .settings import Plan, Runner, as_numbers, check_held, check_settings, choose, defaults_of, first_row
 
 
 def descend(
@@ -57,6 +48,10 @@ def descend(
 ) -> Run:
     """Fit y to x by gradient descent. `settings` are the optimizer's and the loss's, such as delta."""
     kind, rule = choose(LOSSES, loss), choose(OPTIMIZERS, optimizer)
+    if both := kind.settings.keys() & rule.settings.keys() & settings.keys():
+        raise InputError(
+            "The loss and the rule both take {name}. Set it in Objective or Runner.", name=min(both)
+        )
     of_losses = {name for each in LOSSES.values() for name in each.settings} - rule.settings.keys()
     own = check_settings(LOSSES, loss, {name: settings.pop(name) for name in of_losses & settings.keys()})
     runner = Runner(optimizer, learning_rate, schedule, **settings)
@@ -96,9 +91,10 @@ def _plain_run(
 
 def _plain_model(x: Array, y: Array, degree: int, intercept: bool) -> Model | None:
     """The model, if the points are few and so well spread that plain float64 arithmetic is enough."""
-    if not (y.ndim == 1 and 1 <= x.ndim <= 2 and len(x) == len(y) and x.size and degree in (1, 2, 3, 4)):
+    is_table = y.ndim == 1 and 1 <= x.ndim <= 2 and len(x) == len(y) and x.size
+    if not (is_table and isinstance(degree, int) and 1 <= degree <= 4):
         return None
-    model = Model(x.size // len(y), whole_number(degree, "degree", 1, 4), bool(intercept))
+    model = Model(x.size // len(y), degree, bool(intercept))
     sizes = np.abs([x.min(), x.max(), y.min(), y.max()])
     if not model.size <= len(y) <= FEW_POINTS or min(model[:2]) > 1 or not 1e-20 < sizes.max() < 1e20:
         return None

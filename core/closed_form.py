@@ -18,7 +18,7 @@ def total(terms: Array) -> Array:
 
 @dataclass(frozen=True)
 class LineSums:
-    """The best line has slope sxy / sxx and passes through (mean_x, mean_y)."""
+    """The best line y = ax + b has a = sxy / sxx and b = mean_y − a·mean_x."""
 
     mean_x: float
     mean_y: float
@@ -28,9 +28,8 @@ class LineSums:
 
 def line_sums(x: Array, y: Array) -> LineSums:
     mean_x, mean_y = float(total(x)) / len(x), float(total(y)) / len(y)
-    return LineSums(
-        mean_x, mean_y, float(total((x - mean_x) ** 2)), float(total((x - mean_x) * (y - mean_y)))
-    )
+    dx, dy = x - mean_x, y - mean_y
+    return LineSums(mean_x, mean_y, sxx=float(total(dx * dx)), sxy=float(total(dx * dy)))
 
 
 def normal_equations(x: Array, y: Array, degree: int, intercept: bool) -> tuple[Array, Array]:
@@ -41,10 +40,3 @@ def normal_equations(x: Array, y: Array, degree: int, intercept: bool) -> tuple[
             columns.insert(0, np.ones_like(y))
         gram = [[total(first * second) for second in columns] for first in columns]
         return np.array(gram), np.array([total(column * y) for column in columns])
-
-
-def blended_sse(first: Array, second: Array, shares: Array) -> Array:
-    """Σr² on the way from one model's residuals (share 0) to another's (share 1), from one pass."""
-    rest = 1 - shares
-    blend = rest**2 * (first @ first) + 2 * rest * shares * (first @ second) + shares**2 * (second @ second)
-    return np.asarray(np.maximum(blend, 0))

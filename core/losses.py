@@ -42,7 +42,7 @@ class Loss:
     formula: str  # of L, where the residual r is y − ŷ
     value: Callable[..., Tensor]  # one point's cost, which must be convex in ŷ
     derivative: Callable[..., Tensor]
-    derivative_formula: str
+    point_formulas: tuple[str, str]  # of that cost and its derivative, as the pages show them
     explanation: Message
     settings: Mapping[str, Hyperparameter] = field(default_factory=dict)
     weight: float = 1.0
@@ -62,7 +62,7 @@ class Loss:
 
 
 _SQUARING = Message("Squaring makes a point twice as far from the curve cost four times as much.")
-_SQUARED = (half_square, half_square_derivative, "(ŷ − y)", _SQUARING)
+_SQUARED = (half_square, half_square_derivative, ("(ŷ − y)²", "(ŷ − y)"), _SQUARING)
 
 LOSSES = {
     "sse": Loss(Message("Sum of squares"), "Σr²", *_SQUARED, weight=2.0, summed=True),
@@ -74,7 +74,7 @@ LOSSES = {
         "Σ|r|/n",
         absolute,
         absolute_derivative,
-        "sign(ŷ − y)",
+        ("|ŷ − y|", "sign(ŷ − y)"),
         Message("Only the side of the curve that a point lies on enters the gradient, not its distance."),
     ),
     "huber": Loss(
@@ -82,7 +82,7 @@ LOSSES = {
         "Σhuber(r)/n",
         huber,
         huber_derivative,
-        "clip(ŷ − y)",
+        ("huber(ŷ − y)", "clip(ŷ − y, ±δ)"),
         Message("huber(r) is ½r² up to δ and a straight line beyond, so its slope is clipped to ±δ."),
         {"delta": Hyperparameter("δ", 1.0, positive=True, in_units_of_y=True)},
     ),

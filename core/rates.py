@@ -67,7 +67,7 @@ def adaptive_rate(runner: Runner, distance: float, plain_rate: float) -> float:
     """An adaptive step hardly depends on the gradient's size, so the rate is a share of the way to go."""
     chosen, faint = OPTIMIZERS[runner.optimizer], Moment(gradient=1e-100, parameters=0.0, rate=1.0, t=1e9)
     # On a gradient much smaller than its ε, a rule is only plain descent at another rate.
-    as_plain = plain_rate * faint.gradient / -runner.rule()(faint, chosen.state)["step"]
+    as_plain = plain_rate * faint.gradient / (-runner.rule()(faint, chosen.state)["step"] or np.inf)
     rate = max(chosen.first_rate * distance, float(as_plain))
     # Weight decay takes rate × decay of each parameter per step, which has to stay a small part.
     decay = getattr(runner.settings, "weight_decay", 0)

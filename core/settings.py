@@ -103,7 +103,7 @@ class Plan:
 
 
 def choose(options: Mapping[str, T], name: str) -> T:
-    if name not in options:
+    if not isinstance(name, str) or name not in options:
         raise InputError("“{name}” is not one of: {options}.", name=name, options=", ".join(options))
     return options[name]
 
@@ -174,9 +174,9 @@ def check_settings(
 
 
 def check_held(held: Mapping[int, float] | None, size: int) -> dict[int, float]:
-    checked = {
-        whole_number(i, "held", 0, size - 1): float(as_numbers(v, "held")) for i, v in (held or {}).items()
-    }
+    if not isinstance(held := held or {}, Mapping) or any(map(np.ndim, held.values())):
+        raise InputError("held must give one number for each index of a parameter that is held.")
+    checked = {whole_number(i, "held", 0, size - 1): float(as_numbers(v, "held")) for i, v in held.items()}
     if len(checked) == size or not np.isfinite(list(checked.values())).all():
         raise InputError("Hold parameters at finite values, and leave at least one free.")
     return checked

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from . import loop
 from .api import descend_on, descend_rates, race
-from .closed_form import blended_sse, line_sums, total
+from .closed_form import line_sums, total
 from .common.arrays import EPSILON, Array, blocks, lazy
 from .common.formatting import (
     digits_beside,

@@ -5,7 +5,6 @@ text never gets here: only numbers, our own names, operators and the names of Nu
 """
 
 import math
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from types import SimpleNamespace
@@ -29,6 +28,7 @@ class Code:
     writer: "Python"
     text: str
     level: int = ATOM  # how tightly its outermost operation binds
+    is_array: bool = True  # PyTorch's functions take no plain number in an array's place
 
     __sub__, __rsub__ = _operator("-", _SUM), _operator("-", _SUM, True)
     __truediv__, __rtruediv__ = _operator("/", _PRODUCT), _operator("/", _PRODUCT, True)
@@ -48,7 +48,7 @@ class Code:
         return 0 if other == 0 else self.writer.code(other) * self
 
     def __neg__(self) -> "Code":
-        return self.writer.made(self.writer.signs["-"].strip() + self.within(_POWER), _NEGATIVE)
+        return self.writer.made(self.writer.signs["-"].strip() + self.within(_POWER), _NEGATIVE, self)
 
     def __pow__(self, other: Any) -> "Code":
         return self.writer.power(self, self.writer.code(other))
@@ -75,13 +75,14 @@ class Python:
     def __getattr__(self, name: str) -> Callable[..., Any]:
         return lambda *parts: self.call(name, *map(self.code, parts))
 
-    def made(self, text: str, level: int = ATOM) -> Code:
-        return Code(self, self.names[text]) if text in self.names else Code(self, text, level)
+    def made(self, text: str, level: int = ATOM, *parts: Code) -> Code:
+        text, level = (self.names[text], ATOM) if text in self.names else (text, level)
+        return Code(self, text, level, not parts or any(part.is_array for part in parts))
 
     def code(self, value: Code | float) -> Code:
         if isinstance(value, Code):
             return value
-        return Code(self, self.number(value), _NEGATIVE if value < 0 else ATOM)
+        return Code(self, self.number(value), _NEGATIVE if value < 0 else ATOM, is_array=False)
 
     def number(self, value: float) -> str:
         return literal(value)
@@ -92,19 +93,17 @@ class Python:
 
     def join(self, left: Code, sign: str, right: Code, level: int) -> Code:
         # Brackets on the right keep the engine's order of operations, and so its rounding.
-        return self.made(left.within(level) + self.signs[sign] + right.within(level + 1), level)
+        return self.made(left.within(level) + self.signs[sign] + right.within(level + 1), level, left, right)
 
     def power(self, base: Code, exponent: Code) -> Code:
-        return self.made(f"{base.within(ATOM)} ** {exponent.within(_NEGATIVE)}", _POWER)
+        return self.made(f"{base.within(ATOM)} ** {exponent.within(_NEGATIVE)}", _POWER, base, exponent)
 
     def call(self, name: str, *parts: Code) -> Code:
-        if self.module == "torch" and name in ("maximum", "minimum"):
-            # These take no plain number in PyTorch.
-            first, second = sorted(parts, key=lambda part: not re.search("[a-df-z]", part.text))
-            return self.made(
-                f"torch.clamp({first.text}, {'min' if name == 'maximum' else 'max'}={second.text})"
-            )
-        return self.made(f"{self.module}.{name}({', '.join(part.text for part in parts)})")
+        module = self.module if any(part.is_array for part in parts) else "np"
+        texts = [part.text for part in parts]
+        if module == "torch" and (name != "clip" or parts[1].is_array != parts[2].is_array):
+            texts = [part.text if part.is_array else f"torch.tensor({part.text})" for part in parts]
+        return self.made(f"{module}.{name}({', '.join(texts)})", ATOM, *parts)
 
 
 class Markup(Python):
@@ -137,7 +136,7 @@ def formulas(optimizer: Optimizer, writer: Python) -> dict[str, str]:
     """Each of the rule's terms and then its step, in terms of those before it."""
 
     def symbol(slot: str) -> Code:
-        return Code(writer, writer.name(slot))
+        return Code(writer, writer.name(slot), is_array=slot in ("g", "theta") or slot.startswith("last_"))
 
     now = Moment(*map(symbol, ("g", "theta", "rate", "t")))
     last = {name: symbol(f"last_{name}") for name in optimizer.state}

@@ -200,7 +200,8 @@ class Objective(Surface):
             # A corner curves without bound, so there the rate has to settle for getting near.
             has_corner = self.steepness(1e-200 * error) > self.steepness(error) / 2
             near = max(self.regression.typical_residual / 2, error / 100 if has_corner else 1e-50 * error)
-            flatness = (self._flatness(near), self._flatness(error / 4))
+            # A loss that curves ever more steeply is least stable at the start.
+            flatness = (min(map(self._flatness, (near, 4 * (error + near)))), self._flatness(error / 4))
         return safe_rate(runner, Scales(self.kind, self.n, bowl.eigenvalues, error, longest, flatness), batch)
 
     def equivalent_rate(self, rate: float, loss: str, runner: Runner | None = None) -> float:

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import least_squares
-from core.closed_form import blended_sse, line_sums, normal_equations
+from core.closed_form import line_sums, normal_equations
 from core.fitting import samples
 
 
@@ -33,10 +33,3 @@ def test_the_fit_solves_the_normal_equations(shape, degree, intercept):
     x, y = random.normal(size=shape), random.normal(size=9)
     gram, moments = normal_equations(x, y, degree, intercept)
     assert gram @ least_squares(x, y, degree, intercept).coefficients == pytest.approx(moments)
-
-
-def test_blended_sse_is_the_sse_of_the_blend():
-    first, second = np.random.default_rng(2).normal(size=(2, 30))
-    shares = np.linspace(0, 1, 7)
-    expected = [np.sum(((1 - share) * first + share * second) ** 2) for share in shares]
-    assert blended_sse(first, second, shares) == pytest.approx(expected)

@@ -7,6 +7,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from core import InputError
@@ -17,6 +18,7 @@ from ui.lessons.stops import STOPS
 from ui.memory import Memory
 from ui.player.payload import encode
 from ui.scenes import scene_of
+from ui.scenes.residuals import blended_sse
 from ui.settings.optimizers import RUNNERS
 from ui.stored import from_code, from_json, to_code
 from ui.translation import speaking
@@ -123,3 +125,10 @@ def test_a_cold_server_knows_every_setting():
         ".".join(path.relative_to(ROOT).with_suffix("").parts) for path in (ROOT / "ui").rglob("[a-z]*.py")
     ]
     assert "derivative.view" in declared("ui") == declared(", ".join(everything))
+
+
+def test_blended_sse_is_the_sse_of_the_blend():
+    first, second = np.random.default_rng(2).normal(size=(2, 30))
+    shares = np.linspace(0, 1, 7)
+    expected = [np.sum(((1 - share) * first + share * second) ** 2) for share in shares]
+    assert blended_sse(first, second, shares) == pytest.approx(expected)

@@ -12,7 +12,6 @@ from ..engine import (
     Fit,
     Message,
     Notation,
-    blended_sse,
     clearest_notation,
     digits_beside,
     format_number,
@@ -198,3 +197,10 @@ def _sum_panel(residuals: Array, sums: Array) -> Panel:
     still = figure([], across, up, margin={"l": 0, "r": 0, "t": 8, "b": 48})
     description = tr("The sum of the squares, beside the least that any line can reach.")
     return Panel(tr("Sum of squares"), still, marks, description, weight=0.9)
+
+
+def blended_sse(first: Array, second: Array, shares: Array) -> Array:
+    """Σr² on the way from one model's residuals (share 0) to another's (share 1), from one pass."""
+    rest = 1 - shares
+    blend = rest**2 * (first @ first) + 2 * rest * shares * (first @ second) + shares**2 * (second @ second)
+    return np.asarray(np.maximum(blend, 0))

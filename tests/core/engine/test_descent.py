@@ -243,3 +243,18 @@ def test_the_start_is_in_the_users_units(data_a):
 def test_bad_settings_name_their_cause(data_a, settings, words):
     with pytest.raises(InputError, match=words):
         descend(*data_a, **settings)
+
+
+@pytest.mark.parametrize(
+    ("given", "words"),
+    [
+        ({"degree": 2.0}, "0 to 15"),
+        ({"degree": np.array([1, 2])}, "0 to 15"),
+        ({"held": [0]}, "one number for each index"),
+        ({"held": {0: [1, 2]}}, "one number for each index"),
+        ({"loss": ["mse"]}, "is not one of"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_named(given, words):
+    with pytest.raises(InputError, match=words):
+        descend([1, 2, 3, 4, 5], [3, 5, 8, 9, 11], **given)

@@ -8,7 +8,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
-from scipy.optimize import minimize
 
 from core import (
     LOSSES,
@@ -22,7 +21,6 @@ from core import (
     descend_rates,
     race,
 )
-from core.descent.contours import level_curves
 from core.fast.batches import Batches
 from core.loop import batches, gradient_descent
 from core.regression import RegressionLoss
@@ -115,25 +113,3 @@ def test_a_small_run_keeps_its_own_copy_of_the_points(data_a):
     run = descend(x, y)
     y *= 2
     assert run.status == "converged"
-
-
-@pytest.mark.parametrize("n", [30, 300])
-def test_a_loss_with_a_flat_bottom_gets_a_rate_that_descends_and_a_contour_map(monkeypatch, n):
-    def beyond(xp, y, y_hat):
-        return xp.maximum(xp.abs(y_hat - y) - 1, 0.0)
-
-    def slope(xp, y, y_hat):
-        return xp.sign(y_hat - y) * (xp.abs(y_hat - y) > 1)
-
-    monkeypatch.setitem(LOSSES, "tube", replace(LOSSES["absolute"], value=beyond, derivative=slope))
-    random = np.random.default_rng(n)
-    x = random.uniform(-2, 2, n)
-    y = 3 * x + 5 + random.standard_normal(n)
-    run = descend(x, y, loss="tube")
-    oracle = minimize(
-        lambda theta: beyond(np, y, theta[0] + theta[1] * x).mean(), [5, 3], method="Nelder-Mead"
-    )
-    assert oracle.fun - 1e-4 < run.surface.minimum_loss <= oracle.fun + 1e-9
-    assert run.excess[-1] < 1e-3 * run.excess[0]
-    curves = level_curves(run.surface, [0, 1], np.array([2.0]))
-    assert_allclose(run.surface.excess(curves), 2, rtol=0.02)

@@ -31,9 +31,9 @@ def _derivation(objective: Objective, dataset: Dataset) -> None:
     names = [f"{{{name}}}".replace("′}", "}'") for name in parameter_names(fit, objective.standardize)]
     terms = term_names(dataset, fit, "z" if objective.standardize else "x")
     loss = objective.kind
-    factor, derivative = factor_latex(loss), as_latex(loss.derivative_formula)
+    factor, (cost, derivative) = factor_latex(loss), map(as_latex, loss.point_formulas)
     model = "+".join(name + term for name, term in zip(names, terms, strict=True))
-    st.latex(rf"\hat y={model}\qquad r=y-\hat y\qquad L={as_latex(loss.formula)}")
+    st.latex(rf"\hat y={model}\qquad L={factor_latex(loss, halved=loss.squared)}\sum {cost}")
     st.markdown(tr_markdown(loss.explanation))
     st.markdown(
         tr(

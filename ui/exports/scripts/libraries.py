@@ -45,7 +45,7 @@ def _numpy(run: Run, problem: ProblemSource) -> UpdateSource:
 
 def _torch(run: Run, problem: ProblemSource) -> UpdateSource:
     rule, state, update = _own_rule(run, "torch")
-    setup = f"theta = torch.tensor({array(run.points[0])}, dtype=torch.float64, requires_grad=True)\n{state}"
+    setup = f"theta = torch.tensor({array(run.points[0])}, requires_grad=True)\n{state}"
     update = [
         f"loss(theta{problem.batch}).backward()",
         "with torch.no_grad():",
@@ -128,10 +128,8 @@ def _linear(run: Run, problem: ProblemSource) -> UpdateSource:
     start, runner = run.points[0], run.runner
     bias = run.surface.regression.intercept and len(start) > 1
     setup = "X = X[:, 1:]  # The layer's bias takes the place of the column of ones.\n" * bias
-    setup += f"model = torch.nn.Linear({len(start) - bias}, 1, bias={bias}, dtype=torch.float64)\n"
-    setup += (
-        f"with torch.no_grad():\n    model.weight[0] = torch.tensor({start[bias:].tolist()}, dtype=X.dtype)\n"
-    )
+    setup += f"model = torch.nn.Linear({len(start) - bias}, 1, bias={bias})\n"
+    setup += f"with torch.no_grad():\n    model.weight[0] = torch.tensor({start[bias:].tolist()})\n"
     setup += f"    model.bias[0] = {float(start[0])}\n" * bias
     options = f", momentum={runner.inertia}" + "".join(
         f", {option}" for option in OPTIMIZERS[runner.optimizer].keras[1:]
@@ -153,6 +151,7 @@ def _held(run: Run) -> list[int]:
     return [int(index) for index in np.flatnonzero(~run.surface.free)]
 
 
+_TORCH = "import torch\n\ntorch.set_default_dtype(torch.float64)\n"
 LIBRARIES = {
     "numpy": Library(Message("NumPy from scratch"), "", "np", _numpy),
     "keras": Library(
@@ -164,10 +163,10 @@ LIBRARIES = {
         number="float({})",
         rounding=_keras_rounding,
     ),
-    "torch": Library(Message("PyTorch from scratch"), "import torch\n", "torch", _torch, number="{}.item()"),
+    "torch": Library(Message("PyTorch from scratch"), _TORCH, "torch", _torch, number="{}.item()"),
     "torch_linear": Library(
         Message("PyTorch with nn.Linear"),
-        "import torch\n",
+        _TORCH,
         "torch",
         _linear,
         prediction="model(X)[:, 0]",

@@ -74,30 +74,34 @@ def regression(
     source = f"{_data(objective, dataset)}\n{_design(objective)}"
     if module == "torch":
         source += "X, y = torch.tensor(X), torch.tensor(y)\n"
-    source += "".join(f"{name.upper()} = {literal(value)}\n" for name, value in objective.settings.items())
-    loss, gradient = _loss_and_gradient(objective.kind, module)
+    # The loss's name keeps its settings from an optimizer's of the same name.
+    constants = {name: f"{objective.loss}_{name}".upper() for name in objective.settings}
+    source += "".join(f"{constants[name]} = {literal(at)}\n" for name, at in objective.settings.items())
+    loss, gradient = _loss_and_gradient(objective.kind, module, constants)
     head = f"({parameters}, X, y):\n    y_hat = {prediction}\n"
-    source += f"\n\ndef loss{head}{_statement('return ', loss)}\n"
+    source += f"\n\n{_wrapped(str(objective.kind.explanation), '# ')}\ndef loss{head}{loss}\n"
     if module == "np":
-        source += f"\n\ndef gradient_of{head}{_statement('return ', gradient)}\n"
+        source += f"\n\ndef gradient_of{head}{gradient}\n"
     batch = ", X[rows], y[rows]" if run.batch_size else ", X, y"
     return ProblemSource(
         f"the loss {objective.kind.formula}", source, ", X, y", batch, _in_user_units(objective)
     )
 
 
-def _loss_and_gradient(loss: Loss, module: str) -> tuple[str, str]:
+def _loss_and_gradient(loss: Loss, module: str, constants: dict[str, str]) -> tuple[str, str]:
     writer = Python(module)
     y, y_hat = writer.made("y"), writer.made("y_hat")
-    settings = {name: writer.made(name.upper()) for name in loss.settings}
+    settings = {name: Code(writer, constant, is_array=False) for name, constant in constants.items()}
+    gradient = f"X.T @ {loss.derivative(writer, y, y_hat, **settings).within(ATOM)}"
+    gradient = _times(loss.weight) + gradient + " / len(y)" * (not loss.summed)
+    size, lines = abs(y_hat - y).text, ""
+    if loss.value(writer, y, y_hat, **settings).text.count(size) > 1:
+        writer.names[size], lines = "size", f"    size = {size}\n"
     # A student would not write 2 × ½r².
     costs = (y_hat - y) ** 2 if loss.squared else loss.value(writer, y, y_hat, **settings)
-    weight = loss.weight / 2 if loss.squared else loss.weight
-    total = _SUMS[module].format("sum" if loss.summed else "mean") + f"({costs.text})"
-    gradient = f"X.T @ {loss.derivative(writer, y, y_hat, **settings).within(ATOM)}" + " / len(y)" * (
-        not loss.summed
-    )
-    return _times(weight) + total, _times(loss.weight) + gradient
+    total = _SUMS[module].format("sum" if loss.summed else "mean") + "(costs)"
+    total = _times(loss.weight / 2 if loss.squared else loss.weight) + total
+    return f"{lines}{_statement('costs = ', costs.text)}\n    return {total}", _statement("return ", gradient)
 
 
 def _times(factor: float) -> str:
@@ -113,7 +117,7 @@ def array(values: Array) -> str:
     if values.ndim == 2:
         return "[\n" + "".join(f"    {row},\n" for row in values.tolist()) + "]"
     text = str((values + 0.0).tolist())
-    return text if len(text) < 70 else f"[\n{_wrapped(text[1:-1], 4)},\n]"
+    return text if len(text) < 70 else f"[\n{_wrapped(text[1:-1], 4 * ' ')},\n]"
 
 
 def _data(objective: Objective, dataset: Dataset) -> str:
@@ -128,7 +132,7 @@ def _data(objective: Objective, dataset: Dataset) -> str:
     if (x_names, y_name) == (["'x'"], "'y'"):
         comment = "# The data.\n"
     if dataset.credit:
-        comment += textwrap.fill(str(dataset.credit), 100, initial_indent="# ", subsequent_indent="# ") + "\n"
+        comment += _wrapped(str(dataset.credit), "# ") + "\n"
     if dataset.edited:
         comment += "# The data was edited by hand.\n"
     if not needs_data_file(objective):
@@ -189,9 +193,9 @@ def _is_centred(objective: Objective) -> bool:
 def _statement(start: str, expression: str) -> str:
     if len(start + expression) <= 96:
         return f"    {start}{expression}"
-    return f"    {start}(\n{_wrapped(expression, 8)}\n    )"
+    return f"    {start}(\n{_wrapped(expression, 8 * ' ')}\n    )"
 
 
-def _wrapped(text: str, indent: int) -> str:
-    lines = textwrap.wrap(text, 100 - indent, break_long_words=False, break_on_hyphens=False)
-    return textwrap.indent("\n".join(lines), " " * indent)
+def _wrapped(text: str, margin: str) -> str:
+    lines = textwrap.wrap(text, 100 - len(margin), break_long_words=False, break_on_hyphens=False)
+    return textwrap.indent("\n".join(lines), margin)

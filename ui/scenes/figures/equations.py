@@ -1,6 +1,7 @@
 """A model's equation and the names of its parameters."""
 
 import re
+from fractions import Fraction
 
 import numpy as np
 from numpy.typing import NDArray
@@ -70,13 +71,13 @@ def _short_of_one(value: float) -> str:
     return next((text for text in texts if text != "1"), "0.999999999999999…")
 
 
-def factor_latex(loss: Loss) -> str:
-    """c, or nothing where it is 1."""
-    weight = format_number(loss.weight)
-    return ("" if weight == "1" else weight) if loss.summed else rf"\frac{{{weight}}}{{n}}"
+def factor_latex(loss: Loss, halved: bool = False) -> str:
+    """c or half of it, and nothing where that is 1."""
+    top, bottom = Fraction(loss.weight / (1 + halved)).limit_denominator().as_integer_ratio()
+    under = f"{bottom if bottom > 1 else ''}{'' if loss.summed else 'n'}"
+    return rf"\frac{{{top}}}{{{under}}}" if under else f"{top if top > 1 else ''}"
 
 
 def as_latex(formula: str) -> str:
     """One of the formulas that a loss declares."""
-    named = re.sub("[a-z]{2,}", r"\\operatorname{\g<0>}", formula)
-    return named.replace("Σ", r"\sum ").replace("½", r"\tfrac12").replace("ŷ", r"\hat y ")
+    return re.sub("[a-z]{2,}", r"\\operatorname{\g<0>}", formula).replace("ŷ", r"\hat y ")

@@ -101,7 +101,7 @@ def _table(
     slopes = without_rounding(
         np.where(rows < 0, np.nan, objective.derivative(y, y_hat)), objective.steepness(sizes)
     )
-    errors, slope = without_rounding(y_hat - y, sizes * (slopes == 0)), objective.kind.derivative_formula
+    errors, slope = without_rounding(y_hat - y, sizes * (slopes == 0)), objective.kind.point_formulas[1]
     gap = ["…"] if rows.shape[1] < points_used else []
 
     def row(name: str, values: Array, total: Varying | str = "", changes: bool = True) -> Html:
