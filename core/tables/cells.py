@@ -31,9 +31,7 @@ def spread(count: int, most: int = SAMPLE_ROWS) -> Indices:
 
 
 def take(cells: Cells, positions: Indices) -> Cells:
-    """The cells at rising positions. Arrow's own `take` would first copy all the chunks into one."""
-    if not isinstance(cells, pa.ChunkedArray):
-        return cells.take(positions)
+    """The cells at rising positions in a chunked array. Arrow's own `take` would first join the chunks."""
     starts = np.cumsum([0, *map(len, cells.chunks)])
     cuts = np.searchsorted(positions, starts)
     pieces = zip(cells.chunks, starts, cuts, cuts[1:], strict=False)
@@ -43,25 +41,26 @@ def take(cells: Cells, positions: Indices) -> Cells:
     return pa.concat_arrays(taken) if taken else pa.array([], cells.type)
 
 
-def map_chunks(work: Callable[..., Any], chunks: list[Any], *others: Iterable[Any]) -> list[Any]:
-    """Like `map`, but on every core once there are enough chunks to pay for the threads."""
-    if len(chunks) <= 2:
-        return list(map(work, chunks, *others))
+def map_chunks(work: Callable[[Cells, int], Any], cells: Cells) -> list[Any]:
+    """`work(chunk, start)` for each chunk, on every core once there are enough to pay for the threads."""
+    starts = np.cumsum([0, *map(len, cells.chunks)])
+    if cells.num_chunks <= 2:
+        return list(map(work, cells.chunks, starts))
     with ThreadPoolExecutor(min(pa.cpu_count(), 8)) as threads:
-        return list(threads.map(work, chunks, *others))
+        return list(threads.map(work, cells.chunks, starts))
 
 
 def strings(texts: Iterable[str]) -> Cells:
     return pa.array(texts, pa.string())
 
 
-def to_mask(flags: Any) -> Mask:
-    return np.asarray(flags.to_numpy(zero_copy_only=False), dtype=bool)
+def empty_rows(cells: Cells) -> Indices:
+    return np.flatnonzero(pc.equal(pc.binary_length(cells), 0))
 
 
 def matches(cells: Cells, pattern: str) -> Mask:
     """Which cells match a regular expression from end to end, in any letter case."""
-    return to_mask(pc.match_substring_regex(cells, f"(?i)^(?:{pattern})$"))
+    return np.asarray(pc.match_substring_regex(cells, f"(?i)^(?:{pattern})$"), bool)
 
 
 def bytes_of(chunk: Cells) -> NDArray[np.uint8]:
@@ -74,8 +73,7 @@ def rows_matching(column: Cells, pattern: str, may_match: Callable[[NDArray[np.u
         is_worth = len(chunk) and may_match(bytes_of(chunk))
         return start + np.flatnonzero(matches(chunk, pattern) if is_worth else [])
 
-    starts = np.cumsum([0, *map(len, column.chunks)])
-    return np.concatenate([np.zeros(0, np.intp), *map_chunks(search, column.chunks, starts)])
+    return np.concatenate([np.zeros(0, np.intp), *map_chunks(search, column)])
 
 
 def tidy(cells: Cells) -> Cells:

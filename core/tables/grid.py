@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from .cells import Cells, Indices, Mask, Row, matches, take, to_mask
+from .cells import Cells, Indices, Mask, Row, empty_rows, matches, take
 from .limits import check_shape
 
 _BATCH_ROWS = 1000
@@ -36,12 +36,9 @@ class GridColumn:
         return pa.concat_arrays([written, pc.replace_substring(later, ".", self.decimal).fill_null("")])
 
     def between(self, start: int, end: int) -> "GridColumn":
-        if self.parsed is None:
-            return GridColumn(self.text[start:end])
-        skipped = len(self.text)
-        return GridColumn(
-            self.text[start:end], self.parsed[max(start - skipped, 0) : max(end - skipped, 0)], self.decimal
-        )
+        first, last = (max(row - len(self.text), 0) for row in (start, end))
+        parsed = None if self.parsed is None else self.parsed[first:last]
+        return GridColumn(self.text[start:end], parsed, self.decimal)
 
     def filter(self, keep: Mask) -> "GridColumn":
         parsed = None if self.parsed is None else self.parsed.filter(keep[len(self.text) :])
@@ -90,7 +87,7 @@ def gather(rows: Iterable[Row], separator: str | None = None) -> Grid:
 def blank_rows(columns: list[GridColumn]) -> Indices:
     """Rows with nothing in these columns. A row among the parsed ones is never blank."""
     height = min(len(column.text) for column in columns)
-    rows = np.flatnonzero(to_mask(pc.equal(pc.binary_length(columns[0].text[:height]), 0)))
+    rows = empty_rows(columns[0].text[:height])
     for column in columns[1:]:
         rows = rows[matches(column.take(rows), r"\s*")] if len(rows) else rows
     return rows

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from ...common.messages import InputError
 from .. import limits
-from ..cells import COMMENT, SAMPLE_ROWS, spread, take, to_mask
+from ..cells import COMMENT, SAMPLE_ROWS, spread, take
 from ..grid import Grid, close_gaps, gather
 from ..kinds import VALUE, kinds_by_row
 from .aligned import split_aligned
@@ -121,7 +121,7 @@ def _listed_points(text: str) -> str | None:
 def _check_quotes(grid: Grid, separator: str) -> None:
     """A stray quotation mark swallows the rows after it into one cell."""
     for column in grid.columns:
-        rows = np.flatnonzero(to_mask(pc.match_substring(column.text, "\n")))[:HEAD_ROWS]
+        rows = np.flatnonzero(pc.match_substring(column.text, "\n"))[:HEAD_ROWS]
         for row, cell in zip(rows.tolist(), take(column.text, rows).to_pylist(), strict=True):
             lines = [line.split(separator) for line in cell.splitlines()[1:4]]
             lines = [cells for cells in lines if len(cells) == len(grid.columns)]

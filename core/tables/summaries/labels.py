@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from ..cells import Indices, Mask, matches, rows_matching, spread, to_mask
+from ..cells import Indices, Mask, empty_rows, matches, rows_matching, spread
 from ..table import Table
 from ..values.numbers import MISSING
 
@@ -134,7 +134,7 @@ class Labels:
             return Kind(
                 Hint.ODD, np.flatnonzero(np.isnan(self._table.read(self._name).values)), self._are_names
             )
-        blank = np.flatnonzero(to_mask(pc.equal(pc.binary_length(self._table.columns[self._name].text), 0)))
+        blank = empty_rows(self._table.columns[self._name].text)
         unnumbered = edges[~self._have_digits(edges)] if self._are_numbered else edges[:0]
         return Kind(Hint.ODD, np.union1d(blank, unnumbered), self._are_names)
 

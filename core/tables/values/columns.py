@@ -92,4 +92,4 @@ def _values_of(parsed: Any) -> Floats:
     """Numbers as they are, dates as seconds since 1970, and gaps as NaN."""
     if pa.types.is_temporal(parsed.type):
         parsed = parsed.cast(pa.timestamp("s")).cast(pa.int64())
-    return np.asarray(parsed.to_numpy(zero_copy_only=False), float)
+    return np.asarray(parsed, float)

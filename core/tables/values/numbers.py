@@ -60,8 +60,8 @@ class Numbers:
     with_comma: Floats
     digits: Cells  # without signs and units
     proofs: dict[str, Mask]  # by decimal mark, "point" or "comma", the cells that only it can read
-    unit: str = ""
-    flag: str = ""  # an example, if any value is flagged
+    unit: str
+    flag: str  # an example, if any value is flagged
 
     @property
     def doubtful(self) -> Mask:
@@ -70,20 +70,18 @@ class Numbers:
 
 def read_plain(cells: Cells) -> Floats | None:
     """The fast way, for a column in which every cell with a digit is a number as a program writes it."""
-    chunks = cells.chunks if isinstance(cells, pa.ChunkedArray) else [cells]
     values = np.empty(len(cells))
-    ends = np.cumsum([len(chunk) for chunk in chunks])
 
-    def convert(chunk: Cells, end: int) -> None:
+    def convert(chunk: Cells, start: int) -> None:
         try:
             numbers = pc.cast(chunk, pa.float64())
         except pa.ArrowInvalid:
             is_word = ~matches(chunk, rf".*(?:\pN|{_INFINITY}).*")
             numbers = pc.cast(pc.if_else(is_word, pa.scalar(None, pa.string()), chunk), pa.float64())
-        values[end - len(chunk) : end] = numbers.to_numpy(zero_copy_only=False)
+        values[start : start + len(chunk)] = np.asarray(numbers)
 
     try:
-        map_chunks(convert, chunks, ends)
+        map_chunks(convert, cells)
     except pa.ArrowInvalid:
         return None
     return values
@@ -125,7 +123,7 @@ def _convert(digits: Cells, pattern: str, decimal: str, group: str) -> Floats:
     for old, new in ((group, ""), (" ", ""), ("'", ""), (decimal, ".")):
         if old != new:
             valid = pc.replace_substring(valid, old, new)
-    return np.asarray(pc.cast(valid, pa.float64()).to_numpy(zero_copy_only=False))
+    return np.asarray(pc.cast(valid, pa.float64()))
 
 
 def _read_affixes(affixes: Cells) -> tuple[Floats, list[str], str]:
