@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect
-from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import compress, repeat
+from statistics import mode
 
 import numpy as np
 
@@ -33,15 +34,12 @@ def split_aligned(lines: Iterable[str], sample: list[str]) -> Iterator[Row]:
     is_value = kinds_by_row(rows) == VALUE
     counts = is_value.sum(axis=1)
     typical = np.median(counts[counts > 0]) if counts.any() else 0
-    full = [(line, flags) for line, flags in zip(sample, is_value, strict=True) if flags.sum() >= typical]
-    width = Counter(len(words(line)) for line, _ in full).most_common(1)[0][0] if full else 0
-    spans = _spans([line for line, _ in full])
-    is_padded = len(spans) == width or any("  " in line for line, _ in full)
-    lined_up = (
-        is_padded
-        and len(spans) > 1
-        and all(_keeps_apart(line, flags.tolist(), spans) for line, flags in full)
-    )
+    is_full = counts >= typical
+    full, width = list(compress(sample, is_full)), mode(map(len, compress(rows, is_full)))
+    spans = _spans(full)
+    is_padded = len(spans) == width or any("  " in line for line in full)
+    crowded = map(_shares_column, full, is_value[is_full].tolist(), repeat(spans))
+    lined_up = is_padded and len(spans) > 1 and not any(crowded)
     for number, line in enumerate(lines):
         if _COMMENT.match(line):
             yield _comment(line, width)
@@ -91,10 +89,10 @@ def _nearest(word: re.Match[str], spans: list[Span]) -> int:
     return max(near, key=lambda index: min(word.end(), spans[index][1]) - max(word.start(), spans[index][0]))
 
 
-def _keeps_apart(line: str, is_value: list[bool], spans: list[Span]) -> bool:
-    """Whether every value has a column to itself, unless it is part of the label that starts the line."""
+def _shares_column(line: str, is_value: list[bool], spans: list[Span]) -> bool:
+    """Whether some value has no column to itself, and is not part of the label that starts the line."""
     places = [_nearest(word, spans) for word in _WORD.finditer(line)]
-    return not any(
+    return any(
         places[index] == places[index - 1] and is_value[index] and (is_value[index - 1] or places[index] > 0)
         for index in range(1, len(places))
     )

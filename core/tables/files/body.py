@@ -3,7 +3,6 @@
 This is only a faster way to the grid that `gather` gives. It stands back wherever the two could differ.
 """
 
-import csv
 from functools import reduce
 from typing import Any
 
@@ -18,6 +17,7 @@ from ..kinds import EMPTY, TEXT, VALUE, kinds_by_column, kinds_by_row
 from ..limits import check_shape
 from ..values.dates import ISO_DAY, ISO_MOMENT
 from ..values.numbers import PROVES_MARK
+from .separators import records
 
 HEAD_ROWS = 1000
 _GAPS = ["", "NA", "N/A", "NaN", "null"]  # how programs write a missing value
@@ -58,15 +58,11 @@ def read_body(utf8: bytes, top: Grid, separator: str, skip: int, quoted: bool) -
 
     def join(body: list[Any], decimal: str, tail: list[Row], footnotes: list[int]) -> Grid:
         ends = gather(tail)
-        columns = []
-        for index in range(max(len(heads), len(ends.columns))):
+        tails, columns = [column.text for column in ends.columns], []
+        for index in range(max(len(heads), len(tails))):
             head, middle, last = (
                 cells[index] if index < len(cells) else pa.chunked_array([pa.repeat("", height)])
-                for cells, height in (
-                    (heads, top.height),
-                    (body, len(body[0])),
-                    ([column.text for column in ends.columns], ends.height),
-                )
+                for cells, height in ((heads, top.height), (body, len(body[0])), (tails, ends.height))
             )
             if middle.type == pa.string():
                 columns.append(GridColumn(pa.chunked_array(head.chunks + middle.chunks + last.chunks)))
@@ -96,7 +92,7 @@ def _split_tail(utf8: bytes, separator: str, width: int) -> tuple[int, list[Row]
     lines = utf8[-_TAIL_BYTES:].splitlines(keepends=True)[1:][-_TAIL_ROWS:]
     if any(line.count(b'"') % 2 for line in lines):
         return len(utf8), []  # a cell may run over several lines
-    rows = list(csv.reader(map(bytes.decode, lines), delimiter=separator, skipinitialspace=True))
+    rows = list(records(map(bytes.decode, lines), separator))
     has_value = (kinds_by_row(rows) == VALUE).any(axis=1)
     odd = (at for at, row in enumerate(rows) if len(row) != width or not has_value[at])
     start = next(odd, len(rows))

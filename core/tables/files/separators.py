@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain, compress
 
 import numpy as np
 
@@ -56,7 +57,7 @@ def find_separator(lines: list[str]) -> str:
         is_consistent = regular.mean() > 0.5
         if separator == SPACES:
             # Spaces are in labels too. They separate only if no other sign is left outside a number.
-            texts = (cell for row, flags in zip(rows, is_value, strict=True) for cell in _unless(row, flags))
+            texts = chain.from_iterable(map(compress, rows, ~is_value))
             is_consistent &= "\t" not in present and not set("".join(texts)) & {*_SEPARATORS[:-1]}
         characters = sum(
             len(rows[row][column].strip()) for row, column in np.argwhere(is_value) if values[row]
@@ -64,7 +65,3 @@ def find_separator(lines: list[str]) -> str:
         return is_consistent, is_consistent and is_named, characters
 
     return present[0] if len(present) == 1 else max(present, key=merit, default=",")
-
-
-def _unless(row: Row, is_value: Iterable[bool]) -> Iterator[str]:
-    return (cell for cell, flag in zip(row, is_value, strict=False) if not flag)
