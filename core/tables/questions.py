@@ -44,6 +44,7 @@ class Inquiry:
     name: str
     index: int
     cells: Cells
+    separator: str | None  # None for a workbook
     answers: Mapping[str, str]
     questions: list[Question] = field(default_factory=list)
     notes: list[Message] = field(default_factory=list)

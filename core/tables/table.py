@@ -121,8 +121,8 @@ class Table:
 
     @np.errstate(all="ignore")
     def _convert(self, index: int, cells: GridColumn) -> Column:
-        inquiry = Inquiry(self.names[index], index, cells.text, self.answers)
-        return read_column(inquiry, cells.parsed, self.separator, lambda: self._marks)
+        inquiry = Inquiry(self.names[index], index, cells.text, self.separator, self.answers)
+        return read_column(inquiry, cells.parsed, lambda: self._marks)
 
     @cached_property
     def _marks(self) -> set[str]:

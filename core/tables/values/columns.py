@@ -1,7 +1,7 @@
 """Read one column's cells as numbers, dates or times."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from ...common.messages import Message
-from ..cells import Cells, Floats, matches, spread, take, tidy
+from ..cells import Floats, matches, spread, take, tidy
 from ..questions import Inquiry, Question
 from .codes import as_dates, without_codes
 from .dates import CLOCK, DATE, YEAR, read_years
@@ -27,9 +27,8 @@ class Column:
     @cached_property
     def ends(self) -> tuple[float, float]:
         """The least and the greatest value."""
-        return float(np.fmin.reduce(self.values, initial=np.inf)), float(
-            np.fmax.reduce(self.values, initial=-np.inf)
-        )
+        least = np.fmin.reduce(self.values, initial=np.inf)
+        return float(least), float(np.fmax.reduce(self.values, initial=-np.inf))
 
     @property
     def questions(self) -> list[Question]:
@@ -40,36 +39,29 @@ class Column:
         return self.inquiry.notes
 
 
-def read_column(
-    inquiry: Inquiry, parsed: Any, separator: str | None, marks_elsewhere: Callable[[], set[str]]
-) -> Column:
+def read_column(inquiry: Inquiry, parsed: Any, marks_elsewhere: Callable[[], set[str]]) -> Column:
     """`parsed` holds the values that follow the cells, if a long file's were parsed as it was split."""
-    column = _read_cells(inquiry, separator, marks_elsewhere)
+    column = _read_cells(inquiry, marks_elsewhere)
     if parsed is not None:
         values = np.concatenate([column.values, *map(_values_of, parsed.chunks)])
-        column = replace(
-            column, values=values, kind="date" if pa.types.is_temporal(parsed.type) else "number"
-        )
+        column = Column(values, "date" if pa.types.is_temporal(parsed.type) else "number", inquiry)
     if column.kind != "number":
         return column
     if (dates := as_dates(column.values, column.ends[0], inquiry)) is not None:
         return Column(dates, "date", inquiry)
     values = without_codes(column.values, column.ends, inquiry)
-    return column if values is column.values else replace(column, values=values)
+    return column if values is column.values else Column(values, "number", inquiry)
 
 
-def _read_cells(inquiry: Inquiry, separator: str | None, marks_elsewhere: Callable[[], set[str]]) -> Column:
+def _read_cells(inquiry: Inquiry, marks_elsewhere: Callable[[], set[str]]) -> Column:
     sample = tidy(take(inquiry.cells, spread(len(inquiry.cells))))
     is_plain = matches(sample, r"\D*|-?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?").all()
-    if is_plain and (values := read_without_doubt(inquiry.cells, sample, inquiry, separator)) is not None:
-        if (
-            matches(sample, r"\d\d").all()
-            and (np.diff(values) < -90).any()
-            and (np.diff(values) % 100 < 10).all()
-        ):
+    if is_plain and (values := read_without_doubt(inquiry.cells, sample, inquiry)) is not None:
+        have_two_digits = matches(sample, r"\d\d").all()
+        if have_two_digits and (np.diff(values) < -90).any() and (np.diff(values) % 100 < 10).all():
             values = in_full(values, inquiry)  # 98, 99, 00, 01
         return Column(values, "number", inquiry)
-    cells: Cells = tidy(inquiry.cells)
+    cells = tidy(inquiry.cells)
     if not is_plain:  # or there is no need to compile the long patterns
         years, dates, times = (matches(sample, form) for form in (YEAR, DATE, CLOCK))
         numbers = (matches(sample, AMOUNT) & ~dates & ~times).sum()
@@ -83,9 +75,9 @@ def _read_cells(inquiry: Inquiry, separator: str | None, marks_elsewhere: Callab
             return Column(read_date_column(cells, inquiry), "date", inquiry)
         if times.sum() > numbers:
             return Column(read_clock_column(cells, inquiry), "clock", inquiry)
-    if (values := read_without_doubt(cells, sample, inquiry, separator)) is not None:
+    if (values := read_without_doubt(cells, sample, inquiry)) is not None:
         return Column(values, "number", inquiry)
-    return Column(read_number_column(cells, inquiry, separator, marks_elsewhere), "number", inquiry)
+    return Column(read_number_column(cells, inquiry, marks_elsewhere), "number", inquiry)
 
 
 def _values_of(parsed: Any) -> Floats:

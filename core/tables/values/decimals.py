@@ -12,11 +12,11 @@ from ..questions import Inquiry
 from .numbers import PROVES_MARK, Numbers, read_numbers, read_plain
 
 
-def read_without_doubt(cells: Cells, sample: Cells, inquiry: Inquiry, separator: str | None) -> Floats | None:
+def read_without_doubt(cells: Cells, sample: Cells, inquiry: Inquiry) -> Floats | None:
     """The fast way, for plain numbers and gaps. The sample may prove a mark, but cannot rule one out."""
     proofs = sample.filter(matches(sample, PROVES_MARK))
     has_points = any((bytes_of(chunk) == ord(".")).any() for chunk in cells.chunks)
-    if has_points and separator is not None and not matches(proofs, r".*\..*").any():
+    if has_points and inquiry.separator is not None and not matches(proofs, r".*\..*").any():
         return None
     if len(proofs) and not has_points:
         cells = pc.replace_substring(cells, ",", ".")
@@ -26,11 +26,9 @@ def read_without_doubt(cells: Cells, sample: Cells, inquiry: Inquiry, separator:
     return values
 
 
-def read_number_column(
-    cells: Cells, inquiry: Inquiry, separator: str | None, marks_elsewhere: Callable[[], set[str]]
-) -> Floats:
+def read_number_column(cells: Cells, inquiry: Inquiry, marks_elsewhere: Callable[[], set[str]]) -> Floats:
     """`marks_elsewhere` gives the decimal marks that the other columns prove."""
-    numbers, name = read_numbers(cells), inquiry.name
+    numbers, name, separator = read_numbers(cells), inquiry.name, inquiry.separator
     if numbers.unit:
         inquiry.conventions["unit"] = numbers.unit
         inquiry.notes.append(Message("“{name}” is read as written, in {unit}.", name=name, unit=numbers.unit))
@@ -59,12 +57,11 @@ def read_number_column(
     if not numbers.proofs:
         # A program writes a fraction as 1.234, but 998 and 999 are followed by 1.000.
         has_points, elsewhere = not has_comma[contested].any(), marks_elsewhere()
-        is_fraction = has_points and _is_nearer(
-            "point", numbers, contested, ~contested & (np.abs(values) < 1000)
-        )
-        if (has_points and separator is None) or (
-            is_fraction and separator == "," and "comma" not in elsewhere
-        ):
+        if has_points and separator is None:
+            return values
+        is_small = ~contested & (np.abs(values) < 1000)
+        is_fraction = has_points and _is_nearer("point", numbers, contested, is_small)
+        if is_fraction and separator == "," and "comma" not in elsewhere:
             return values
         if len(elsewhere) == 1:
             likely = next(iter(elsewhere))
