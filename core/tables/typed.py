@@ -12,7 +12,7 @@ from ..common.time_axis import DAY, TimeAxis
 from .cells import Cells, Floats, matches, shorten, strings, tidy
 from .points import LARGEST_VALUE
 from .units import measure, unit_in_name
-from .values.dates import YEAR, in_republic, read_clock, read_years, split_dates
+from .values.dates import YEAR, in_republic, nearest_in_full, read_clock, read_years, split_dates
 from .values.numbers import NUMBER, read_numbers
 
 
@@ -52,14 +52,11 @@ def read_value(
         # The file writes a thousand as 1.000, but the page writes fractions with a point.
         value = value if max(-low, high) < 30 * abs(value) else float(numbers.with_comma[0])
     unit = conventions.get("unit") or unit_in_name(name)
-    is_known = matches(cell, NUMBER)[0] or measure(numbers.unit)
-    readings = (
-        _in_unit(value, numbers.unit, unit, (low, high), "unit" in conventions) if is_known or unit else set()
-    )
-    if not numbers.unit or (
-        numbers.unit in re.split(r"[\s_()\[\]]", name) and numbers.unit != "%" and not unit
-    ):
+    is_in_name = not unit and numbers.unit != "%" and numbers.unit in re.split(r"[\s_()\[\]]", name)
+    if not numbers.unit or is_in_name:
         return value
+    is_known = unit or matches(cell, NUMBER)[0] or measure(numbers.unit)
+    readings = _in_unit(value, numbers.unit, unit, (low, high), "unit" in conventions) if is_known else set()
     if len(readings) != 1:
         raise InputError(
             "It is not clear what “{text}” is in the unit of “{name}”. Write the number alone.",
@@ -114,8 +111,7 @@ def _moments(cell: Cells, axis: TimeAxis, high: float, conventions: Mapping[str,
     moments = {}
     for order in ("day", "month", "year"):
         ordered = dates.in_order(order)
-        year = in_republic(ordered.year)
-        year = np.where(year < 100, year + 100 * np.rint((near - year) / 100), year)
+        year = nearest_in_full(in_republic(ordered.year), near)
         if np.isnan(year[0]) and "yearless" in conventions:
             year = np.rint(near - (ordered.month - 0.5) / 12)
         if not np.isnan(seconds := ordered.seconds(year)[0]):

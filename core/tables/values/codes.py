@@ -19,16 +19,12 @@ def as_dates(values: Floats, lowest: float, inquiry: Inquiry) -> Floats | None:
     """Seconds since 1970, if the numbers are dates."""
     if not 19_000_101 <= lowest <= 20_991_231:
         return None
-    present = ~np.isnan(values)
-    seconds = read_compact_dates(pc.cast(pa.array(values[present]), pa.string()))
-    if seconds is None:
+    seconds = read_compact_dates(pc.cast(pa.array(values), pa.string()))
+    if (np.isnan(seconds) & ~np.isnan(values)).any():
         return None
     prompt = Message("In “{name}”, is {example} a date?", name=inquiry.name, example=format_number(lowest, 9))
-    if inquiry.ask("compact", prompt, "date", date=Message("A date"), number=Message("A number")) != "date":
-        return None
-    dates = values.copy()
-    dates[present] = seconds
-    return dates
+    answer = inquiry.ask("compact", prompt, "date", date=Message("A date"), number=Message("A number"))
+    return seconds if answer == "date" else None
 
 
 def without_codes(values: Floats, ends: tuple[float, float], inquiry: Inquiry) -> Floats:

@@ -32,7 +32,7 @@ _FULL_FORMS = [
     rf"(?P<year>\d{{4}}|1\d\d)[.년] ?(?P<month>\d\d?)[.월] ?{_DAY}[.일]?{_TIME}",
     rf"{_REPUBLIC}(?P<republic>\d+) ?[-/.年] ?(?P<month>\d\d?) ?(?:月|[-/.月] ?{_DAY} ?日?{_TIME})",
     rf"(?P<year>\d{{2,4}}) ?年 ?(?P<month>\d\d?) ?月(?: ?{_DAY} ?日)?",
-    rf"(?P<first>\d\d?)[-/.](?P<other>\d\d?)[-/.]{_YEAR}{_TIME}",
+    rf"(?P<first>\d\d?)[-/.](?P<month>\d\d?)[-/.]{_YEAR}{_TIME}",
     rf"{_WEEKDAY}{_DAY}[-. ]*{_MONTH_NAME}[-, ]*{_YEAR}{_TIME}",
     rf"{_WEEKDAY}{_MONTH_NAME}[- ]{_DAY}[-, ]+{_YEAR}{_TIME}",
     rf"{_MONTH_NAME}[-, ]+(?P<year>\d{{4}})",
@@ -60,6 +60,7 @@ _YEAR_FORMS = [
     rf"(?:{_REPUBLIC})?\d{{1,3}} ?年[度底]? ?\(?(?P<year>[12]\d{{3}})年?\)?",
     rf"(?P<year>[12]\d{{3}})年? ?\((?:{_REPUBLIC})?\d{{1,3}}年\)",
 ]
+_BARE_YEAR_FORMS = [r"(?P<year>[12]\d{3})年?", r"(?P<republic>\d{1,3})年"]  # years only among the above
 
 
 def _without_names(pattern: str) -> str:
@@ -85,13 +86,11 @@ class Dates:
 
     def in_order(self, order: str) -> "Dates":
         """With the "day", the "month" or the "year" first, where the form leaves that open."""
-        written = self.year, self.month, self.day
-        year, month, day = written
-        swapped = {"day": written, "month": (year, day, month), "year": (day, month, year)}[order]
-        year, month, day = (
-            np.where(self.swappable, new, old) for new, old in zip(swapped, written, strict=True)
-        )
-        return replace(self, year=year, month=month, day=day)
+        if order == "day":
+            return self
+        other = getattr(self, order)  # it changes places with the day
+        day, other = np.where(self.swappable, [other, self.day], [self.day, other])
+        return replace(self, day=day, **{order: other})
 
     def with_either_as(self, part: str) -> "Dates":
         """With the number in Jan-24 as the "day" or the "year"."""
@@ -123,9 +122,7 @@ def split_dates(cells: Cells, forms: Iterable[str] = (*_FULL_FORMS, *_SHORT_FORM
     swappable = np.zeros(len(cells), bool)
     for found, parts in _matching(cells, forms):
         year[found] = _year(parts)
-        month[found] = (
-            3 * parts["quarter"] - 2 if "quarter" in parts else parts.get("other", parts.get("month"))
-        )
+        month[found] = 3 * parts["quarter"] - 2 if "quarter" in parts else parts["month"]
         day[found] = parts.get("first", parts.get("day", np.nan))
         either[found] = parts.get("either", np.nan)
         time[found], swappable[found] = _time_of_day(parts), "first" in parts
@@ -138,11 +135,15 @@ def in_republic(years: Floats) -> Floats:
     return np.where(is_republic & (years < 200), years + _REPUBLIC_START, years)
 
 
-def read_compact_dates(cells: Cells) -> Floats | None:
-    """20240131 as a date, if every cell is one."""
+def nearest_in_full(years: Floats, near: Floats | float) -> Floats:
+    """Years of two digits in the century that brings them closest to `near`."""
+    return np.where(years < 100, years + 100 * np.rint((near - years) / 100), years)
+
+
+def read_compact_dates(cells: Cells) -> Floats:
+    """20240131 as a date, and NaN for any other cell."""
     dates = split_dates(cells, [_COMPACT])
-    seconds = dates.seconds(dates.year)
-    return None if np.isnan(seconds).any() else seconds
+    return dates.seconds(dates.year)
 
 
 def read_years(cells: Cells) -> tuple[Floats, bool] | None:
@@ -151,9 +152,7 @@ def read_years(cells: Cells) -> tuple[Floats, bool] | None:
     None if 2009/10 may be a month, because some such cell does not run into the next year.
     """
     years, has_spans = np.full(len(cells), np.nan), False
-    for found, parts in _matching(
-        cells, [*_YEAR_FORMS, r"(?P<year>[12]\d{3})年?", r"(?P<republic>\d{1,3})年"]
-    ):
+    for found, parts in _matching(cells, _YEAR_FORMS + _BARE_YEAR_FORMS):
         years[found] = _year(parts)
         if "next" in parts:
             has_spans = True

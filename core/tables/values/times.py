@@ -8,7 +8,7 @@ from ...common.messages import Message
 from ...common.time_axis import DAY
 from ..cells import Cells, Floats, Mask, matches
 from ..questions import Inquiry
-from .dates import Dates, in_republic, read_clock, read_iso_dates, split_dates
+from .dates import Dates, in_republic, nearest_in_full, read_clock, read_iso_dates, split_dates
 
 _HOUR = 3600
 _LEAP_YEAR = 2000  # dates without a year are placed near it
@@ -24,9 +24,7 @@ def read_date_column(cells: Cells, inquiry: Inquiry) -> Floats:
     if is_yearless.any() and np.isnan(years).all():
         years = _place_in_years(dates, inquiry)
     elif is_short.any() and (years >= 100).any():
-        years = np.where(
-            is_short, years + 100 * np.rint((np.median(years[years >= 100]) - years) / 100), years
-        )
+        years = nearest_in_full(years, np.median(years[years >= 100]))
     elif is_short.any():
         years = in_full(years, inquiry)
     return dates.seconds(years)
@@ -103,7 +101,7 @@ def _turns(values: Floats, period: float, inquiry: Inquiry) -> Floats:
     span = np.ptp(written + period * turns[present])
     # Hours over several days may be meant as the hour of the day.
     is_clear = span <= period / 6 or (in_order and (span < period or period == 100))
-    before, after = (np.isin(np.arange(len(values)), present[turns[present] == turn]) for turn in (0, 1))
+    before, after = (~np.isnan(values) & (turns == turn) for turn in (0, 1))
     prompt = Message(
         "In “{name}”, does {later} come after {earlier}?",
         name=inquiry.name,
