@@ -6,7 +6,7 @@ the summaries were judged on the file as it came, and a corrected cell does not 
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ from ..common.time_axis import DAY, TimeAxis
 from .cells import Cells, strings
 from .grid import GridColumn
 from .kinds import TEXT, VALUE, kinds_by_column
-from .names import letter, unique_names
+from .names import unique_names
 from .table import Table
 from .typed import write_value
 from .values.columns import Column
@@ -69,16 +69,17 @@ def correct(table: Table, corrections: Corrections, leave_out: Collection[int] =
                 numeric.add(index)
     parts: dict[str, Any] = {each.name: getattr(table, each.name) for each in fields(table) if each.init}
     parts |= {
-        "names": unique_names([[name or letter(index)] for index, name in enumerate(names)]),
+        "names": unique_names([[name] for name in names]),
         "numeric": sorted(numeric),
         "rows": rows,
         "columns": columns,
         "header": table.header + [[]] * more,
     }
+    corrected = _Corrected(**parts, original=table, values=values)
     deleted = [row for row, cells in corrections.items() if cells is None]
-    return _Corrected(**parts, original=table, values=values).without(
-        (Message("left out by you"), np.flatnonzero(np.isin(rows, [*leave_out]))),
-        (Message("deleted by you"), np.flatnonzero(np.isin(rows, deleted))),
+    return corrected.without(
+        (Message("left out by you"), corrected.positions(leave_out)),
+        (Message("deleted by you"), corrected.positions(deleted)),
     )
 
 
@@ -106,7 +107,7 @@ def _lengthened(column: GridColumn, more: int) -> GridColumn:
 class _Corrected(Table):
     original: Table
     # By column, then by row. They are never read from text, so they cannot sway how their column is read.
-    values: Mapping[int, Mapping[int, float]] = field(default_factory=dict)
+    values: Mapping[int, Mapping[int, float]]
 
     def read(self, column: int | str) -> Column:
         index = self.index(column)
@@ -114,7 +115,7 @@ class _Corrected(Table):
             self.answers = {**self._settled_by_the_file(index), **self.answers}
             read = super().read(index)
             if given := self.values.get(index):
-                values, positions = read.values.copy(), np.flatnonzero(np.isin(self.rows, [*given]))
+                values, positions = read.values.copy(), self.positions(given)
                 values[positions] = [given[row] for row in self.rows[positions].tolist()]
                 values.flags.writeable = False
                 self._read[index] = replace(read, values=values)

@@ -55,20 +55,12 @@ def choose_points(
         raise InputError("A fit needs at least two rows with a value in every chosen column.")
     kept = slice(None) if usable.all() else usable
     values, axes = zip(*(_measure(column, column.values[kept], time_unit) for column in columns), strict=True)
-    names = [table.names[index] for index in chosen]
+    *x_names, y_name = (table.names[index] for index in chosen)
+    *x_axes, y_axis = axes
     x_values = values[0] if len(values) == 2 else np.column_stack(values[:-1])
     conventions = [column.inquiry.conventions for column in columns[:-1]]
-    return Points(
-        x_values,
-        values[-1],
-        table.rows[kept],
-        names[:-1],
-        names[-1],
-        list(axes[:-1]),
-        axes[-1],
-        left_out,
-        conventions,
-    )
+    rows = table.rows[kept]
+    return Points(x_values, values[-1], rows, x_names, y_name, x_axes, y_axis, left_out, conventions)
 
 
 def _measure(column: Column, values: Floats, unit: str | None) -> tuple[Floats, TimeAxis | None]:

@@ -107,12 +107,11 @@ def _find_table(
         numeric[index] = len(cells) > len(kinds) and (kinds_of(pc.unique(cells)[:100]) == VALUE).any()
     parts = header_parts(header, width)
     # A separator at the end of every row makes no column.
-    while (
-        width > 1 and not parts[width - 1] and not numeric[width - 1] and (kinds[:, width - 1] == EMPTY).all()
-    ):
+    is_empty = ~numeric & (kinds == EMPTY).all(axis=0)
+    while width > 1 and not parts[width - 1] and is_empty[width - 1]:
         width -= 1
     body, numeric, parts = body[:width], numeric[:width], parts[:width]
-    names = unique_names(parts if header else [[given[at]] if at in given else [] for at in range(width)])
+    names = unique_names(parts if header else [[given.get(at, "")] for at in range(width)])
     if numeric.sum() < 2:
         raise InputError(
             "Only one column holds numbers (“{name}”), and a fit needs two: x and y.",
@@ -145,23 +144,20 @@ def _find_table(
 def _choose_rows(
     table: Table, overlong: Indices, keep_totals: bool, put_back: Collection[int], leave_out: Collection[int]
 ) -> Table:
-    def positions(rows: Collection[int] | Indices) -> Indices:
-        return np.flatnonzero(np.isin(table.rows, [*rows])) if len(rows) else np.zeros(0, np.intp)
-
-    summaries, questions = find_summaries(table, positions([*put_back, *leave_out]), ask=not keep_totals)
-    shifted = (Message("more cells than the table has columns"), positions(overlong))
+    summaries, questions = find_summaries(
+        table, table.positions([*put_back, *leave_out]), ask=not keep_totals
+    )
+    shifted = (Message("more cells than the table has columns"), table.positions(overlong))
     optional = [*summaries, shifted]
     listed = np.unique(np.concatenate([rows for _, rows in optional]))[:_MOST_OPTIONAL_ROWS]
-    cells = zip(
-        *(table.cells(index, listed).to_pylist() for index in range(len(table.names))[:8]), strict=True
-    )
-    table.optional_rows = dict(zip(table.rows[listed].tolist(), map(list, cells), strict=True))
+    columns = [column.take(listed).to_pylist() for column in table.columns[:8]]
+    table.optional_rows = {int(row): cells for row, *cells in zip(table.rows[listed], *columns, strict=True)}
     table.totals = sum(len(rows) for _, rows in summaries)
     table.questions += questions
     set_aside = [shifted] if keep_totals else optional
     return table.without(
-        (Message("left out by you"), positions(leave_out)),
-        *((reason, np.setdiff1d(rows, positions(put_back))) for reason, rows in set_aside),
+        (Message("left out by you"), table.positions(leave_out)),
+        *((reason, np.setdiff1d(rows, table.positions(put_back))) for reason, rows in set_aside),
     )
 
 
@@ -171,11 +167,8 @@ def _check_decimal_commas(grid: Grid, layout: Layout) -> None:
         return
     has_values = (layout.kinds == VALUE).any(axis=1)
     rows = [",".join(layout.sample.row(row)) for row in np.flatnonzero(has_values).tolist()]
-    if (
-        "#" not in name[0]
-        and "," in "".join(rows)
-        and all(re.fullmatch(r"-?\d+(,\d+)?", row) for row in rows)
-    ):
+    are_numbers = all(re.fullmatch(r"-?\d+(,\d+)?", row) for row in rows)
+    if are_numbers and "," in "".join(rows) and "#" not in name[0]:
         raise InputError(
             "Only one column is named, so {example} looks like one number. A fit needs two columns. "
             "If these are two, write both names above them.",

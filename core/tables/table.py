@@ -1,6 +1,6 @@
 """Named columns, with an account of every row that is set aside."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -102,6 +102,10 @@ class Table:
     def cells(self, index: int, positions: ArrayLike) -> Cells:
         """The text of a column's cells at these rising positions, in an Arrow array."""
         return self.columns[index].take(np.asarray(positions, np.intp))
+
+    def positions(self, rows: Collection[int] | Indices) -> Indices:
+        """Where the rows with these numbers are in the table."""
+        return np.flatnonzero(np.isin(self.rows, [*rows])) if len(rows) else np.zeros(0, np.intp)
 
     def absent(self, rows: list[int]) -> list[int]:
         """Those of these row numbers that are not among the table's rows."""
