@@ -44,30 +44,23 @@ class _Candidate:
         present = self.values[np.isfinite(self.values)]
         distinct, steps = len(np.unique(present)), np.diff(present)
         is_number, is_whole = self.kind == "number", bool((present % 1 == 0).all())
+        ascends = bool((steps > 0).all())
         self.count, self.varies = len(present), distinct > 1
         self.is_calendar = self.kind == "date" or bool(
             is_number and ((present >= 1500) & (present <= 2200)).all()
         )
-        self.are_years = self.is_calendar and distinct == self.count and (is_whole or bool((steps > 0).all()))
+        self.are_years = self.is_calendar and distinct == self.count and (is_whole or ascends)
         rises = np.diff(self.values) / np.diff(spread(len(table.rows)))
         counts = is_number and not self.is_calendar and 0.7 * len(rises) < (np.abs(rises - 1) < 0.1).sum()
         is_unnamed = index == 0 and table.has_header and not table.header[0] and not self.is_calendar
-        self.is_identifier = bool(
-            (
-                is_number
-                and is_whole
-                and (re.fullmatch(_IDENTIFIER, self.name) or (is_unnamed and (steps > 0).all()))
-            )
-            or (counts and re.fullmatch(_ROW_NUMBER, self.name))
-        )
+        is_key = re.fullmatch(_IDENTIFIER, self.name) or (is_unnamed and ascends)
+        is_row_number = counts and re.fullmatch(_ROW_NUMBER, self.name)
+        self.is_identifier = bool((is_number and is_whole and is_key) or is_row_number)
         # It counts the rows, or holds moments of the day at uneven intervals.
-        self.is_order = bool(counts) or (
-            not is_number and (self.kind == "date" or (steps > 0).all()) and len(np.unique(present % 600)) > 2
-        )
+        is_stamp = not is_number and (self.kind == "date" or ascends) and len(np.unique(present % 600)) > 2
+        self.is_order = bool(counts) or is_stamp
         # Times for a lap or a mile are results.
-        is_log = (
-            self.kind == "clock" and len(steps) > 0 and (steps > 0).all() and np.ptp(steps) <= steps.min()
-        )
+        is_log = self.kind == "clock" and len(steps) > 0 and ascends and np.ptp(steps) <= steps.min()
         self.is_timeline = self.kind == "date" or bool(is_log)
         self.digit = next(
             (10.0**-at for at in range(7) if np.allclose(present.round(at), present, 0, 1e-9)), 0
