@@ -77,8 +77,9 @@ class Ledger:
     def ends(self) -> Indices:
         return np.arange(max(len(self.taken) - EDGE_ROWS, 0), len(self.taken))
 
-    def window(self, rows: slice | Indices) -> Floats:
-        """The values, with NaN in the rows that are taken."""
+    def window(self, start: int, end: int | None = None) -> Floats:
+        """The values, with NaN in the rows that are taken. A start above the first row is that row."""
+        rows = slice(max(start, 0), end)
         values = np.column_stack([column[rows] for column in self.columns])
         values[self.taken[rows]] = np.nan
         return values
@@ -89,25 +90,22 @@ class Ledger:
         Rows must be asked for in order. Medians of long runs are worth their time only for a marked row.
         """
         if row >= self.ends[0]:
-            self._above = self._untaken() - _totals(self.window(slice(row, None)))
+            self._above = self._untaken() - _totals(self.window(row))
         else:
-            self._above += _totals(self.window(slice(self._reached, row)))
+            self._above += _totals(self.window(self._reached, row))
         self._reached = row
         firsts = {start, 0} if row >= self.ends[0] else {start}
-        runs = [self.window(slice(first, row)) for first in firsts if first or is_marked or row < _LONG_RUN]
+        runs = [self.window(first, row) for first in firsts if first or is_marked or row < _LONG_RUN]
         totals = [np.asarray(self._above)[:, None], *(_totals(run)[:, None] for run in runs)]
         if nested:
-            totals.append(np.cumsum(_terms(self.window(slice(max(row - _NEAR_ROWS, 0), row))[::-1]), axis=1))
+            totals.append(np.cumsum(_terms(self.window(row - _NEAR_ROWS, row)[::-1]), axis=1))
         sums, counts = np.concatenate(totals, axis=1)
         _, distinct = np.unique(counts.sum(axis=1), return_index=True)
-        in_full = [run for run in runs if is_marked or len(run) < _LONG_RUN]
-        others, bits = np.concatenate(
-            [np.zeros((2, 0, len(self.columns))), *map(_statistics, in_full)], axis=1
-        )
-        near = self.window(slice(max(start if row - start > 1 else 0, row - _NEAR_ROWS), row))
-        widths = np.fmin(
-            self.widths, np.fmax.reduce(near, initial=-np.inf) - np.fmin.reduce(near, initial=np.inf)
-        )
+        statistics = [_statistics(run) for run in runs if is_marked or len(run) < _LONG_RUN]
+        others, bits = np.concatenate([np.zeros((2, 0, len(self.columns))), *statistics], axis=1)
+        near = self.window(max(start if row - start > 1 else 0, row - _NEAR_ROWS), row)
+        low, high = np.fmin.reduce(near, initial=np.inf), np.fmax.reduce(near, initial=-np.inf)
+        widths = np.fmin(self.widths, high - low)
         return Groups(sums[distinct], counts[distinct], distinct > len(runs), others, bits, widths)
 
     def match(self, row: int, groups: Groups, least_parts: int, claim: str | None) -> Match:
@@ -137,11 +135,10 @@ class Ledger:
         scores = earned.sum(axis=1) - _MISS_BITS * misses
         scores[: len(counts)] -= groups.is_nested * np.log2(max(groups.is_nested.sum(), 1))
         best = np.lexsort([scores, (misses == 0) & (scores > _MISS_BITS)])[-1]
-        is_spread = best >= len(counts) and np.isinf(groups.tie_bits[best - len(counts)]).all()
-        needs_every_row = best < len(counts) or (is_spread and groups.counts.max() > 5)
-        return Match(
-            scores[best], earned[best] > 0.5, int(misses[best]), best < len(counts), bool(needs_every_row)
-        )
+        is_sum_or_mean = bool(best < len(counts))
+        is_spread = not is_sum_or_mean and np.isinf(groups.tie_bits[best - len(counts)]).all()
+        needs_every_row = is_sum_or_mean or bool(is_spread and groups.counts.max() > 5)
+        return Match(scores[best], earned[best] > 0.5, int(misses[best]), is_sum_or_mean, needs_every_row)
 
     def adds_up(self, start: int, row: int) -> bool:
         """A quick test for the plainest kind of subtotal."""
@@ -149,20 +146,20 @@ class Ledger:
 
     def continues(self, row: int, columns: Mask) -> bool:
         """Whether one of these columns goes through the row in even steps, as in 0, 1, 2, 3."""
-        steps = np.diff(self.window(slice(max(row - 3, 0), row + 1))[:, columns], axis=0)
+        steps = np.diff(self.window(row - 3, row + 1)[:, columns], axis=0)
         return len(steps) > 1 and bool((np.isclose(steps, steps[-1]).all(axis=0) & (steps[-1] != 0)).any())
 
     def repeats(self, row: int) -> bool:
-        near = self.window(slice(max(row - _NEAR_ROWS, 0), row + 1))
+        near = self.window(row - _NEAR_ROWS, row + 1)
         return bool((near[:-1] == near[-1]).all(axis=1).any())
 
     def towers(self, row: int) -> bool:
         """Whether it lies so far beyond the rows above that it would pull a line."""
-        near = np.abs(self.window(slice(max(row - _NEAR_ROWS, 0), row + 1)))
+        near = np.abs(self.window(row - _NEAR_ROWS, row + 1))
         return bool((near[-1] > 2 * np.fmax.reduce(near[:-1], initial=0)).any())
 
     def lies_outside(self, row: int) -> bool:
-        near = self.window(slice(max(row - _NEAR_ROWS, 0), row + 1))
+        near = self.window(row - _NEAR_ROWS, row + 1)
         beyond = np.fmax(near[-1] - np.fmax.reduce(near[:-1]), np.fmin.reduce(near[:-1]) - near[-1])
         return bool((beyond > 1.5 * self.steps).any())
 
@@ -170,7 +167,7 @@ class Ledger:
         """Ever longer stretches from `start`: each one's end, and its rows that sum or average all since."""
         carried, size, first = np.zeros((2, 1, len(self.columns))), 64, start
         while first < len(self.taken) and (np.abs(carried[0]) <= self.largest).sum() > 1:
-            values = self.window(slice(first, first + size))
+            values = self.window(first, first + size)
             totals = np.cumsum(np.concatenate([carried, _terms(values)], axis=1), axis=1)
             yield first + size, first + np.flatnonzero(_may_match(values, *totals[:, :-1]))
             carried, first, size = totals[:, -1:], first + size, 2 * size
@@ -178,7 +175,7 @@ class Ledger:
 
     def unmarked_ends(self) -> Indices:
         """Rows near the end from which on some row may sum up all that came before."""
-        tail, totals = self.window(self.ends), self._untaken()
+        tail, totals = self.window(self.ends[0]), self._untaken()
         sums, counts = totals[:, None] - np.cumsum(_terms(tail)[:, ::-1], axis=1)[:, ::-1]
         fits = _may_match(tail, sums[:, None], counts[:, None])
         return np.compress(np.triu(fits).any(axis=1), self.ends)
@@ -194,10 +191,9 @@ class Ledger:
 def _may_match(values: Floats, sums: Floats, counts: Floats) -> Mask:
     """A quick test: whether most values in a row are about the sum, the mean or the count."""
     slack = _last_digit(values) * 0.51 + 1e-9 * np.abs(values)
-    fits = (np.abs(sums - values) <= slack + 2e-3 * np.abs(values)) | (
-        np.abs(sums / counts - values) <= slack
-    )
-    hits = (fits & (counts > 1) | (counts == values)).sum(axis=-1)
+    is_sum = np.abs(sums - values) <= slack + 2e-3 * np.abs(values)
+    is_mean = np.abs(sums / counts - values) <= slack
+    hits = ((is_sum | is_mean) & (counts > 1) | (counts == values)).sum(axis=-1)
     return np.asarray(hits > np.maximum((~np.isnan(values)).sum(axis=-1) / 2, 1))
 
 

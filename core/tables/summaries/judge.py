@@ -22,7 +22,7 @@ def find_summaries(
     """Their positions by reason, and a question about those in doubt that the user has not `decided` on."""
     if len(table.rows) < 3:
         return [], []
-    labels = Labels(table, np.unique(np.arange(-EDGE_ROWS, EDGE_ROWS) % len(table.rows)))
+    labels = Labels(table)
     taken, doubtful = _judge(table, labels)
     doubtful = np.unique(doubtful[~taken[doubtful]])
     is_open = len(np.setdiff1d(doubtful, decided)) > 0 or (len(doubtful) > 0 and "rows" in table.answers)
@@ -38,14 +38,13 @@ def find_summaries(
 
 
 def _judge(table: Table, labels: Labels) -> tuple[Mask, Indices]:
-    read = [
-        each for each in table.read_together(labels.value_columns[:_MOST_COLUMNS]) if each.kind == "number"
-    ]
+    read = table.read_together(labels.value_columns[:_MOST_COLUMNS])
+    read = [each for each in read if each.kind == "number"]
     columns, taken, doubtful = [each.values for each in read], labels.hints == int(Hint.SURE), []
     while read:
         ledger = Ledger.of(read, taken)
         # Summaries follow their rows, or head them.
-        doubtful = [row for way in (1, -1) for row in Search(ledger.facing(way), labels).run().near_misses]
+        doubtful = [row for way in (1, -1) for row in Search(ledger.facing(way), labels).run()]
         by_chance = [rows for kind in labels.kinds if len(rows := _matched_by_chance(kind, labels, taken))]
         if not by_chance:
             break
@@ -111,7 +110,7 @@ def _tops(row: int, columns: list[Floats]) -> bool:
 
 
 def _question(table: Table, rows: Indices) -> Question:
-    cells = (table.cells(index, rows[:1])[0].as_py().strip() for index in range(len(table.names))[:4])
+    cells = (column.take(rows[:1])[0].as_py().strip() for column in table.columns[:4])
     example = {"row": table.rows[rows[0]], "cells": shorten(", ".join(filter(None, cells)))}
     prompt = Message("Is row {row} ({cells}) a summary of other rows, or data?", **example)
     if len(rows) > 1:

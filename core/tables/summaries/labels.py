@@ -1,7 +1,7 @@
 """What a row's label says about whether it sums up others. Only a few words are proof by themselves."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 import numpy as np
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ..cells import Indices, Mask, empty_rows, matches, rows_matching, spread
 from ..table import Table
 from ..values.numbers import MISSING
+from .aggregates import EDGE_ROWS
 
 _GAP = r"[\pP\pZ\s]"
 _SURE = rf"(?:grand|sub){_GAP}?totals?|insgesamt|\w+summe|[合小總总共]{_GAP}*[計计]|[합소]계|итого"
@@ -56,9 +57,7 @@ class Kind:
 
 
 class Labels:
-    """`edges` are the rows at the top and the bottom, where a label that is merely unusual counts."""
-
-    def __init__(self, table: Table, edges: Indices) -> None:
+    def __init__(self, table: Table) -> None:
         self._table, rows = table, spread(len(table.rows))
         sample = [table.cells(index, rows) for index in range(len(table.names))[:60]]
         full = [index for index, cells in enumerate(sample) if matches(cells, MISSING).mean() <= 0.5]
@@ -76,10 +75,11 @@ class Labels:
 
         self.hints = np.zeros(len(table.rows), np.int8)
         self.kinds: list[Kind] = []
-        for kind in sorted([*self._worded(), self._odd(edges)], key=lambda kind: -kind.hint):
+        odd = Kind(Hint.ODD, self._odd_rows(), self._are_names)
+        for kind in sorted([*self._worded(), odd], key=lambda kind: -kind.hint):
             rows = kind.rows[self.hints[kind.rows] == 0]
             self.hints[rows] = kind.hint
-            self.kinds.append(Kind(kind.hint, rows, kind.is_name, kind.is_repeated))
+            self.kinds.append(replace(kind, rows=rows))
         self.kind_of = {row: kind for kind in self.kinds for row in kind.rows.tolist()}
 
     def text(self, row: int) -> str:
@@ -127,16 +127,15 @@ class Labels:
             yield Kind(hint, rows[is_commonest], is_name, is_repeated=True)
             yield Kind(hint, rows[~is_commonest], is_name)
 
-    def _odd(self, edges: Indices) -> Kind:
+    def _odd_rows(self) -> Indices:
         if self._are_values and len(self.value_columns) < 3:  # a row with one value gives no point anyway
-            return Kind(Hint.ODD, edges[:0], self._are_names)
+            return np.zeros(0, np.intp)
         if self._are_values:
-            return Kind(
-                Hint.ODD, np.flatnonzero(np.isnan(self._table.read(self._name).values)), self._are_names
-            )
+            return np.flatnonzero(np.isnan(self._table.read(self._name).values))
         blank = empty_rows(self._table.columns[self._name].text)
-        unnumbered = edges[~self._have_digits(edges)] if self._are_numbered else edges[:0]
-        return Kind(Hint.ODD, np.union1d(blank, unnumbered), self._are_names)
+        # A label that is merely unusual counts only at the top and the bottom.
+        edges = np.unique(np.arange(-EDGE_ROWS, EDGE_ROWS) % len(self.hints))
+        return np.union1d(blank, edges[~self._have_digits(edges)]) if self._are_numbered else blank
 
     def _have_digits(self, rows: Indices) -> Mask:
         return matches(self._table.cells(self._name, rows), r".*\d.*")

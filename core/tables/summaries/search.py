@@ -22,9 +22,10 @@ class Search:
 
     def __init__(self, ledger: Ledger, labels: Labels) -> None:
         self.ledger, self.labels, self.hints = ledger, labels, labels.hints[:: ledger.direction]
-        self.near_misses: list[int] = []  # positions in the table
+        self.near_misses: list[int] = []
 
-    def run(self) -> "Search":
+    def run(self) -> list[int]:
+        """Returns the positions in the table of the rows that just fell short."""
         ledger = self.ledger
         hinted = [ledger.position(row) for row in self.labels.kind_of if self.labels.hints[row]]
         ends = ledger.ends if self.hints[ledger.ends].any() else ledger.unmarked_ends()
@@ -49,7 +50,7 @@ class Search:
                     break
             else:
                 break
-        return self
+        return self.near_misses
 
     def _candidates(self, marked: Indices, start: int) -> Iterator[int]:
         """The rows from `start` on that are worth a trial, in order."""
