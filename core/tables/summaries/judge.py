@@ -58,7 +58,7 @@ def _judge(table: Table, labels: Labels) -> tuple[Mask, Indices]:
             doubtful += kind.rows[is_closing | (kind.rows == 0)].tolist()
         if kind.hint == Hint.TOTAL and (len(kind.rows) > 1 or any(_tops(row, columns) for row in kind.rows)):
             doubtful += kind.rows.tolist()
-        if kind.hint == Hint.ODD and is_closing.any() and is_closing.all() and labels.tell_rows_apart():
+        if kind.hint == Hint.ODD and is_closing.any() and is_closing.all() and labels.identify_rows():
             doubtful += filter(labels.text, kind.rows.tolist())
     # What stands below a table's only summaries is more likely another than a late arrival.
     first = int(taken.argmax())

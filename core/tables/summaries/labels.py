@@ -95,7 +95,7 @@ class Labels:
     def may_be_summary(self, row: int) -> bool:
         return bool(self.hints[row]) or not (self._are_values or self.is_in_series(row))
 
-    def tell_rows_apart(self) -> bool:
+    def identify_rows(self) -> bool:
         """Whether they are names, or numbers that only count the rows."""
         if not self._are_values:
             return self._are_names

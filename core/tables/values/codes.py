@@ -54,10 +54,10 @@ def _codes(values: Floats, ends: tuple[float, float], side: int) -> list[float]:
     inner = np.append(sample[sample <= edge], side * ends[side < 0])
     rising, counts = np.unique(np.concatenate([inner, outer]), return_counts=True)
     is_finite = np.isfinite(rising)
-    return [side * code for code in _apart(rising[is_finite], counts[is_finite], side)]
+    return [side * code for code in _outlying_codes(rising[is_finite], counts[is_finite], side)]
 
 
-def _apart(rising: Floats, counts: Indices, side: int) -> list[float]:
+def _outlying_codes(rising: Floats, counts: Indices, side: int) -> list[float]:
     """Codes at the top of distinct values, which have been multiplied by `side`."""
     for size in range(min(_MOST_CODES, len(rising) - 3), 0, -1):
         codes, others = rising[-size:], rising[:-size]
@@ -69,14 +69,14 @@ def _apart(rising: Floats, counts: Indices, side: int) -> list[float]:
         # Ages and counts cannot be negative, so even −1 will do for a code.
         is_only_negative = side < 0 and codes[0] > 0 >= others[-1]
         if is_nines or is_only_negative:
-            is_apart = gap > 2 * reach and (is_nines or is_repeated or (codes % 1 == 0).all())
-            is_apart |= is_only_negative and (is_nines or is_repeated) and gap > 4 * _widest_gap(others)
+            is_outlying = gap > 2 * reach and (is_nines or is_repeated or (codes % 1 == 0).all())
+            is_outlying |= is_only_negative and (is_nines or is_repeated) and gap > 4 * _widest_gap(others)
         else:
             # A few zeros may be a sensor that dropped out. Many are days without rain.
             is_rare = codes[0] != 0 or 3 * counts[-1] < counts.sum()
             is_round = all(map(_is_round, codes.tolist())) and is_repeated and is_rare
-            is_apart = is_round and len(others) > 3 and gap > (2 if side < 0 else 10) * reach
-        if is_apart:
+            is_outlying = is_round and len(others) > 3 and gap > (2 if side < 0 else 10) * reach
+        if is_outlying:
             return [*map(float, codes)]
     return []
 
