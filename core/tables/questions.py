@@ -1,7 +1,7 @@
 """What a file leaves open, such as whether 1,234 is a thousand or about one."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..common.messages import InputError, Message
 from .cells import Cells, Mask, shorten
@@ -14,18 +14,11 @@ class Question:
     key: str
     prompt: Message
     options: dict[str, Message]
-    answer: str | None  # the user's, or the one that the rest of the file points to; None while it is open
+    # The user's, or the one that the rest of the file points to; None while it is open.
+    answer: str | None = None
 
-    @classmethod
-    def of(
-        cls,
-        key: str,
-        prompt: Message,
-        options: dict[str, Message],
-        answers: Mapping[str, str],
-        likely: str | None = None,
-    ) -> "Question":
-        return cls(key, prompt, options, answers[key] if answers.get(key) in options else likely)
+    def answered_from(self, answers: Mapping[str, str]) -> "Question":
+        return replace(self, answer=answers[self.key]) if answers.get(self.key) in self.options else self
 
 
 class AmbiguityError(InputError):
@@ -53,8 +46,9 @@ class Inquiry:
 
     def ask(self, topic: str, prompt: Message, likely: str | None, **options: Message) -> str:
         """Note a question, and return the option to read the column with for now."""
-        self.questions.append(Question.of(f"{topic}:{self.index}", prompt, options, self.answers, likely))
-        self.conventions[topic] = self.questions[-1].answer or next(iter(options))
+        question = Question(f"{topic}:{self.index}", prompt, options, likely).answered_from(self.answers)
+        self.questions.append(question)
+        self.conventions[topic] = question.answer or next(iter(options))
         return self.conventions[topic]
 
     def example(self, among: Mask) -> str:

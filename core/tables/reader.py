@@ -130,7 +130,7 @@ def _find_table(
     if layout.repeat is not None:
         prompt = Message("The header stands again in row {row}. Is this one table?", row=layout.repeat + 1)
         options = {"one": Message("One table"), "apart": Message("Separate tables")}
-        table.questions.append(Question.of("tables", prompt, options, answers))
+        table.questions.append(Question("tables", prompt, options).answered_from(answers))
     if not header and not given:
         table.notes.append(Message("The file has no header, so its columns are named by letter."))
     note = Message("a note, not data")

@@ -120,4 +120,4 @@ def _question(table: Table, rows: Indices) -> Question:
             **example,
         )
     options = {"summary": Message("A summary: leave it out"), "data": Message("Data: use it")}
-    return Question.of("rows", prompt, options, table.answers)
+    return Question("rows", prompt, options).answered_from(table.answers)
