@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 
@@ -94,14 +95,13 @@ def find_layout(grid: Grid, first_row: int | None, tables: str | None) -> Layout
     is_last = block is blocks[-1]
     end = len(rows) if is_last else block.data[-1] + 1
     bounds = [*rows.tolist(), grid.height]
+    repeats = (bounds[row] for each in blocks for row in each.repeats if row < blocks[-1].data[-1])
     return Layout(
         [bounds[row] for row in header],
         bounds[start],
         bounds[end],
         other_tables=not is_last or any(other.header for other in blocks[:-1]),
-        repeat=next(
-            (bounds[row] for each in blocks for row in each.repeats if row < blocks[-1].data[-1]), None
-        ),
+        repeat=next(repeats, None),
         sample=digest.take(np.arange(start, end)),
         kinds=kinds[start:end],
     )
@@ -121,9 +121,8 @@ def _telling_rows(grid: Grid, first_row: int) -> Indices:
         words = [sum(matches(c.take(at), r"[^-\d].*") for c in grid.columns) for at in (resumed, sample)]
         resumed = np.union1d(resumed[:1], resumed[words[0] > np.quantile(words[1], 0.9)])
     changes = np.flatnonzero(np.diff(grid.lengths))[:_FEW_GAPS]
-    near = np.concatenate([resumed, changes, [first_row - 1]])[:, None] + np.arange(
-        -_ROWS_AFTER_GAP, _ROWS_AFTER_GAP
-    )
+    starts = np.concatenate([resumed, changes, [first_row - 1]])
+    near = starts[:, None] + np.arange(-_ROWS_AFTER_GAP, _ROWS_AFTER_GAP)
     ends = np.arange(-_OPENING_ROWS // 2, _OPENING_ROWS) % grid.height
     return np.unique(np.concatenate([ends, sample, near.ravel()]).clip(0, grid.height - 1))
 
@@ -182,5 +181,5 @@ def _blocks(
 
 def _has_names(cells: Row, numeric: Mask) -> bool:
     """Rather than a word such as "absent" in place of each value."""
-    words = [cell for cell, is_numeric in zip(cells, numeric, strict=False) if is_numeric and cell]
+    words = [cell for cell in compress(cells, numeric) if cell]
     return len(words) < 2 or len(set(words)) > len(words) / 2

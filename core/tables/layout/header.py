@@ -1,6 +1,7 @@
 """Tell the rows that name a table's columns from notes above them and data below."""
 
 import re
+from itertools import compress
 
 import numpy as np
 
@@ -73,19 +74,12 @@ def _lacks_only_values(grid: Grid, kinds: Kinds, numeric: Mask, header: list[int
     """Whether the last header row is data with words such as "absent" in place of its values."""
     row = header[-1]
     cells, below = grid.row(row), grid.row(first)
-    words = {
-        cell
-        for cell, kind, wanted in zip(cells, kinds[row], numeric, strict=False)
-        if wanted and kind == TEXT
-    }
+    words = set(compress(cells, numeric & (kinds[row] == TEXT)))
     if any(word[0] in "([" for word in words):
         return False
     if (kinds[row, numeric] == VALUE).any():
-        return (
-            len(words) == 1
-            and (kinds[row, numeric] == TEXT).sum() > 1
-            and _is_like(grid, kinds, row, [first])
-        )
+        repeats_a_word = len(words) == 1 and (kinds[row, numeric] == TEXT).sum() > 1
+        return repeats_a_word and _is_like(grid, kinds, row, [first])
     if numeric[0] or kinds[row, 0] != TEXT:
         return False
     if re.sub(r"\d+", "0", cells[0]) == re.sub(r"\d+", "0", below[0]) != below[0]:  # P01 above P02
@@ -108,7 +102,7 @@ def _is_like(grid: Grid, kinds: Kinds, row: int, others: list[int]) -> bool:
 
 
 def _values(grid: Grid, kinds: Kinds, row: int) -> list[str]:
-    return [cell for cell, kind in zip(grid.row(row), kinds[row], strict=False) if kind == VALUE]
+    return list(compress(grid.row(row), kinds[row] == VALUE))
 
 
 def _has_labels(grid: Grid, kinds: Kinds, row: int) -> bool:
