@@ -1,5 +1,7 @@
 """The start page, which leads into the lesson."""
 
+from functools import partial
+
 import streamlit as st
 
 from core import Message
@@ -18,21 +20,11 @@ with words:
             "neural network. Here you can watch each of them happen, number by number."
         )
     )
-    st.button(
-        tr("Start the lesson"),
-        icon=":material/play_arrow:",
-        type="primary",
-        on_click=guide.open_stop,
-        args=(guide.ORDER[0],),
-    )
+    begin = partial(guide.open_stop, guide.ORDER[0])
+    st.button(tr("Start the lesson"), icon=":material/play_arrow:", type="primary", on_click=begin)
     with st.container(gap=None, key="stops"):
         for number, (id, stop) in enumerate(STOPS.items(), start=1):
-            st.button(
-                f"{number} · {tr(stop.title)}",
-                key=f"stop-{id}",
-                type="tertiary",
-                on_click=guide.open_stop,
-                args=(id,),
-            )
+            label = f"{number} · {tr(stop.title)}"
+            st.button(label, key=f"stop-{id}", type="tertiary", on_click=guide.open_stop, args=(id,))
 with picture:
     player.show(current_scene(), "start")

@@ -66,7 +66,6 @@ def test_the_engine_has_no_import_cycles():
     graph = {
         ".".join(path.with_suffix("").parts).removesuffix(".__init__"): set(imports(path, tree))
         for path, tree in trees("core").items()
-        if path.parts[1] != "tables"
     }
     order = list(TopologicalSorter(graph).static_order())
     assert order.index("core.loop") < order.index("core.descent.engine") < order.index("core.diagnosis.run")

@@ -1,7 +1,7 @@
 """The contenders, and how each is handed the same points, in the same batches, and timed."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import repeat
 from time import perf_counter
@@ -71,14 +71,8 @@ def _time_engine(backend: str, shortcut: bool, trial: Trial, x: Array, y: Array,
     began = perf_counter()
     objective = Objective(Regression(x, y), trial.loss)
     reading = perf_counter() - began
-    plan = Plan(
-        trial.steps,
-        batch_size=trial.batch_size or None,
-        seed=SEED,
-        backend=backend,
-        pass_per_step=not shortcut,
-        progress=budget.is_spent,
-    )
+    plan = Plan(trial.steps, batch_size=trial.batch_size or None, seed=SEED, backend=backend)
+    plan = replace(plan, pass_per_step=not shortcut, progress=budget.is_spent)
     run = descend_on(objective, Runner(learning_rate=trial.rate), plan)
     # The fit and the losses of mini-batches are work that the textbook loops do not do.
     seconds = reading * shortcut + run.timings.run + budget.remaining(trial.steps)

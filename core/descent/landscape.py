@@ -33,8 +33,7 @@ class Differentiable(Protocol):
 
 
 class Landscape(Surface):
-    """`window` is ((x from, x to), (y from, y to)). Unless `minima` are given, they are sought in
-    the window."""
+    """`window` is ((x from, x to), (y from, y to)). `minima` are sought in it, unless they are given."""
 
     def __init__(
         self,
@@ -73,9 +72,8 @@ class Landscape(Surface):
         """Second derivatives, shape (..., 2, 2), from the gradient `reach` of the window to either side."""
         array, step = self.as_points(points)[..., None, :], reach * self.width
         with np.errstate(all="ignore"):
-            rows = (self.gradient(array + step * np.eye(2)) - self.gradient(array - step * np.eye(2))) / (
-                2 * step
-            )
+            ahead, behind = self.gradient(array + step * np.eye(2)), self.gradient(array - step * np.eye(2))
+            rows = (ahead - behind) / (2 * step)
             return (rows + rows.swapaxes(-1, -2)) / 2
 
     def excess(self, points: ArrayLike, losses: Array | None = None) -> Array:

@@ -28,8 +28,7 @@ class Batches:
         return np.concatenate(parts)
 
     def _deal(self, update: int) -> tuple[int, NDArray[np.int32]]:
-        """The batches around an update, and the number of the first. Short epochs are dealt several
-        at once."""
+        """The batches around an update, and the number of the first. Short epochs are dealt together."""
         epochs = max(1, _GROUP // self.n)
         group = update - update % (epochs * self.per_epoch)
         dealt = self._dealt

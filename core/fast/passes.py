@@ -41,9 +41,8 @@ class _OnData(FastProblem):
         value, derivative, settings = self.form.value, self.form.derivative, self.numbers.settings
         if derivative is None:
             return value(xp, y, y_hat, **settings)
-        return xp.with_derivative(
-            partial(value, xp, y, **settings), partial(derivative, xp, y, **settings), y_hat
-        )
+        both = (_huber_without_branch if value is huber else value, derivative)
+        return xp.with_derivative(*(partial(each, xp, y, **settings) for each in both), y_hat)
 
 
 class MiniBatch(_OnData):
@@ -163,6 +162,11 @@ class FullPass(_OnData):
             return value(np, y, y_hat, **settings).sum(axis=-1), derivative(np, y, y_hat, **settings)
 
         return {half_square: squared, absolute: signs, huber: clipped}.get(value, as_declared)
+
+
+def _huber_without_branch(xp: Namespace, y: Tensor, y_hat: Tensor, delta: Tensor) -> Tensor:
+    size = xp.abs(y_hat - y)
+    return xp.minimum(size, delta) * (size - xp.minimum(size, delta) / 2)
 
 
 def _aligned(rows: int, length: int) -> Array:

@@ -44,8 +44,7 @@ class Fit:
 
 
 class Regression:
-    """Data and a model, read once. `fit` is the answer, and any number of objectives can share the
-    reading."""
+    """Data and a model, read once. `fit` is the answer, and many objectives can share the reading."""
 
     @precisely
     def __init__(
@@ -107,8 +106,7 @@ def least_squares(
     backend: str = "numpy",
     names: Sequence[str] | None = None,
 ) -> Fit:
-    """Fit y to powers of x, shape (n,), or to its columns, shape (n, k). `names` label the columns
-    in errors."""
+    """Fit y to powers of x, shape (n,), or to its columns, shape (n, k). `names` label them in errors."""
     return Regression(x, y, degree, intercept, backend, names).fit
 
 

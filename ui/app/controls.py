@@ -132,6 +132,12 @@ def fold(label: str, name: str) -> Any:
     return st.expander(label, key=f"fold-{name}", on_change="rerun")
 
 
+def folded(label: str, name: str, show: Callable[..., None], *arguments: object) -> None:
+    if (place := fold(label, name)).open:
+        with place:
+            show(*arguments)
+
+
 def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """A small table of plain text. Streamlit's own tables would import pandas and read cells as Markdown."""
 

@@ -17,6 +17,9 @@ def _runners(*optimizers: str) -> list[dict[str, str]]:
     return [{"optimizer": id} for id in optimizers]
 
 
+_USUAL = _runners("sgd", "momentum", "adam")
+_WITH_RMSPROP = _USUAL + _runners("rmsprop")
+
 RACES = {
     "unfair": Example(
         Message("An unfair race"),
@@ -52,26 +55,14 @@ RACES = {
     "six": Example(
         Message("Six in a curved valley"),
         Message("Finding the valley is easy. Following it round the bend is the race."),
-        _race(
-            "rosenbrock",
-            "best",
-            steps=500,
-            runners=_runners("sgd", "momentum", "adam", "nesterov", "rmsprop", "adagrad"),
-        ),
+        _race("rosenbrock", "best", steps=500, runners=_USUAL + _runners("nesterov", "rmsprop", "adagrad")),
     ),
     "escape": Example(
         Message("Escaping a saddle"),
         Message(
             "The way down starts almost flat. A rule that divides by the gradient's size takes it at once."
         ),
-        _race(
-            "saddle",
-            "same",
-            shared_rate=0.02,
-            start=[-2.0, 1e-5],
-            steps=500,
-            runners=_runners("sgd", "momentum", "adam", "rmsprop"),
-        ),
+        _race("saddle", "same", shared_rate=0.02, start=[-2.0, 1e-5], steps=500, runners=_WITH_RMSPROP),
     ),
     "no_minimum": Example(
         Message("A saddle with no bottom"),

@@ -34,8 +34,7 @@ STOPS = {
         Message("The best line is y = ax + b. Will b, its height at x = 0, equal the mean of y?"),
         Message(
             "The best line passes through the means, but b is its height at x = 0. "
-            "So b = mean(y) − a·mean(x), "
-            "which is mean(y) only when x has mean 0 or the line is flat."
+            "So b = mean(y) − a·mean(x), which is mean(y) only when x has mean 0 or the line is flat."
         ),
     ),
     "secant": Stop(
@@ -70,8 +69,7 @@ STOPS = {
         ),
         Message(
             "Each partial derivative is the slope of one slice. "
-            "Together they make the gradient, which points "
-            "straight uphill, square across the contours."
+            "Together they make the gradient, which points straight uphill, square across the contours."
         ),
     ),
     "saddle": Stop(
@@ -148,8 +146,7 @@ STOPS = {
         Message("Each step now looks at only 10 of the 1000 points. Can it still find the line?"),
         Message(
             "Each batch points roughly downhill, so the path wobbles but gets there. "
-            "A step costs a hundredth "
-            "of the work, which is what makes huge data practical."
+            "A step costs a hundredth of the work, which is what makes huge data practical."
         ),
     ),
     "adam_loses": Stop(

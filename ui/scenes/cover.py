@@ -30,13 +30,9 @@ def scene(setup: Setup) -> Scene:
         loss_map.trail(points, replace(theme.YOURS, width=2), upto=Varying(steps)),
         loss_map.walker(points, theme.YOURS),
     ]
+    description = tr("The points, the best fit, and the model at this step.")
     return Scene(
-        [
-            Panel(
-                view.title(), view.figure(), line, tr("The points, the best fit, and the model at this step.")
-            ),
-            replace(loss_map.panel(path), click=""),
-        ],
+        [Panel(view.title(), view.figure(), line, description), replace(loss_map.panel(path), click="")],
         frames=len(points),
         seconds=slow_start(len(points)),
         readouts=[html("<b>{text}</b>", text=Varying(run_equations(objective, run, steps)))],

@@ -74,14 +74,9 @@ def _predict(model: ShownFit, texts: list[str]) -> Prediction:
 
     dataset = model.dataset
     columns, conventions = dataset.x.reshape(len(dataset.y), -1).T, dict(enumerate(dataset.x_conventions))
-    x = np.array(
-        [
-            tables.read_value(
-                text, columns[at], dataset.x_names[at], dataset.x_times.get(at), conventions.get(at, {})
-            )
-            for at, text in enumerate(texts)
-        ]
-    )
+    x, names, times = np.empty(len(texts)), dataset.x_names, dataset.x_times
+    for at, text in enumerate(texts):
+        x[at] = tables.read_value(text, columns[at], names[at], times.get(at), conventions.get(at, {}))
     y = float(predictions(model.fit, x[None, :])[0][0])
     if not abs(y) < 1e300:
         raise InputError("The prediction there is too large to hold.")

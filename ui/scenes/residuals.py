@@ -5,34 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from .. import theme
-from ..engine import (
-    MOST_DIGITS,
-    Array,
-    Fit,
-    Message,
-    Notation,
-    clearest_notation,
-    digits_beside,
-    format_number,
-    line_sums,
-    without_rounding,
-)
-from ..player import (
-    Html,
-    Mark,
-    Panel,
-    Scene,
-    Varying,
-    boxes,
-    dots,
-    html,
-    label,
-    line,
-    numbers,
-    segments,
-    squares,
-)
+from .. import engine, theme
+from ..engine import Array, Fit, Message, digits_beside, format_number, without_rounding
+from ..player import Html, Panel, Scene, Varying, html, numbers
+from ..player.marks import Mark, boxes, dots, label, line, segments, squares
 from ..settings.residuals import MEANS, SHAPE
 from ..translation import tr
 from .figures.basics import axis, figure
@@ -56,27 +32,17 @@ def scene(setup: Setup) -> Scene:
     sums[-1] = fit.sse
     equations = _equations(guess, fit)
     is_short = len(fit.coefficients) <= 4
-    readouts = [
-        *([equations] if is_short else []),
-        html(
-            Message("Σr² = <b>{now}</b> · best possible {best}"),
-            now=numbers(sums, 5),
-            best=format_number(fit.sse, 5),
-        ),
-    ]
+    words = Message("Σr² = <b>{now}</b> · best possible {best}")
+    score = html(words, now=numbers(sums, 5), best=format_number(fit.sse, 5))
+    is_line = fit.degree == 1 and view.has_curve
+    data_panel = _data_panel(guess, fit, residuals, setup[SHAPE], setup[MEANS], points_id(setup))
     return Scene(
-        [
-            _data_panel(guess, fit, residuals, setup[SHAPE], setup[MEANS], points_id(setup)),
-            _residual_panel(view, residuals),
-            _sum_panel(residuals, sums),
-        ],
+        [data_panel, _residual_panel(view, residuals), _sum_panel(residuals, sums)],
         frames=FRAMES,
         seconds=2.5,
-        readouts=readouts,
+        readouts=[equations, score] if is_short else [score],
         details=Html() if is_short else equations,
-        play_label=tr("Reveal the best line")
-        if fit.degree == 1 and view.has_curve
-        else tr("Reveal the best fit"),
+        play_label=tr("Reveal the best line") if is_line else tr("Reveal the best fit"),
         # New data starts with its best line hidden; a dragged point leaves a revealed one in view.
         story=setup.unedited.fingerprint(),
     )
@@ -94,12 +60,12 @@ def _once_revealed(values: Array | float, first: int = 1) -> Varying:
 
 def _equations(guess: Guess, fit: Fit) -> Html:
     dataset = guess.view.dataset
-    notation = clearest_notation(fit, dataset.x, dataset.y)
+    notation = engine.clearest_notation(fit, dataset.x, dataset.y)
     mine = guess.coefficients(len(fit.coefficients), notation.centre)
     texts = notation.write(_blend(mine, notation.best))
     # The answer gets one more digit, for those who check it against their own working.
-    texts[-1] = Notation(fit, dataset.x, dataset.y, notation.digits + 1, notation.centred).equation
-    if notation.needs > MOST_DIGITS:
+    texts[-1] = engine.Notation(fit, dataset.x, dataset.y, notation.digits + 1, notation.centred).equation
+    if notation.needs > engine.MOST_DIGITS:
         texts[1:] = [fit_equation(notation)] * (FRAMES - 1)
     score = Varying([""] * (FRAMES - 1) + [f"· {r_squared(fit)}"])
     markup = '<b>{equation} <span style="display:inline-block">{score}</span></b>'
@@ -119,21 +85,14 @@ def _data_panel(guess: Guess, fit: Fit, residuals: Array, shape: str, means: boo
         return Panel(view.title(), view.figure(), marks, weight=2.6)
 
     mine = _blend(guess.predict(view.grid), fit.predict(view.grid))
-    mine[-1] = np.nan
+    mine[-1], ring = np.nan, replace(theme.YOURS, size=20, symbol="circle-open")
     marks += [
         line(view.grid, mine[0], replace(theme.YOURS, width=1.5, opacity=0.5), through="handles"),
         line(view.grid, Varying(mine), theme.YOURS, name=tr("my line"), id="mine", through="handles"),
         line(view.grid, _once_revealed(fit.predict(view.grid)), theme.BEST, name=tr("best fit"), id="best"),
         *(_mean_marks(view, fit) if means else []),
         dots(view.x, view.y, view.point_style, id=points_id, drag="xy"),
-        dots(
-            guess.x,
-            guess.y,
-            replace(theme.YOURS, size=20, symbol="circle-open"),
-            id="handles",
-            drag="y",
-            rewinds=True,
-        ),
+        dots(guess.x, guess.y, ring, id="handles", drag="y", rewinds=True),
     ]
     description = tr(
         "The points, my line with its two handles, and each point's vertical distance to the line."
@@ -142,7 +101,7 @@ def _data_panel(guess: Guess, fit: Fit, residuals: Array, shape: str, means: boo
 
 
 def _mean_marks(view: DataView, fit: Fit) -> list[Mark]:
-    sums = line_sums(view.dataset.x, view.dataset.y)
+    sums = engine.line_sums(view.dataset.x, view.dataset.y)
     x, y = sums.mean_x, sums.mean_y
     (left, right), (bottom, top) = view.x_span, view.y_span
     across = tr("mean(x) = {value}", value=format_number(x, digits_beside(x, right - left, 4)))
@@ -190,9 +149,8 @@ def _sum_panel(residuals: Array, sums: Array) -> Panel:
         running = Varying(np.cumsum(residuals**2, axis=1) * heights[0] / sums[0])
         marks.append(segments(-0.38, running, 0.38, running, replace(theme.RESIDUAL, width=1)))
     bare: dict[str, Any] = {"fixedrange": True, "showgrid": False}
-    across = axis(
-        "", (-0.55, 1.55), tickvals=[0, 1], ticktext=[tr("now"), tr("best")], zeroline=False, **bare
-    )
+    names = [tr("now"), tr("best")]
+    across = axis("", (-0.55, 1.55), tickvals=[0, 1], ticktext=names, zeroline=False, **bare)
     up = axis("", (0, 1.1), showticklabels=False, **bare)
     still = figure([], across, up, margin={"l": 0, "r": 0, "t": 8, "b": 48})
     description = tr("The sum of the squares, beside the least that any line can reach.")

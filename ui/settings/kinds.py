@@ -45,6 +45,10 @@ def is_integer(value: object, low: int, high: int) -> bool:
     return isinstance(value, int) and is_number(value, low, high)
 
 
+def is_integers(value: object, most: int, high: int) -> bool:
+    return isinstance(value, list) and len(value) <= most and all(is_integer(each, 0, high) for each in value)
+
+
 def is_numbers(value: object, most: int) -> bool:
     return isinstance(value, list) and len(value) <= most and all(map(is_number, value))
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..engine import TIME_UNITS
-from .kinds import is_integer
+from .kinds import is_integer, is_integers
 
 # How a file is read and which columns are used. What is absent is worked out from the file.
 Reading = dict[str, Any]
@@ -18,11 +18,7 @@ def _is_texts(value: object) -> bool:
 
 
 def _is_rows(value: object) -> bool:
-    return (
-        isinstance(value, list)
-        and len(value) <= MOST_CHOSEN_ROWS
-        and all(is_integer(row, 0, 10**9) for row in value)
-    )
+    return is_integers(value, MOST_CHOSEN_ROWS, 10**9)
 
 
 def _is_corrections(value: object) -> bool:

@@ -1,7 +1,9 @@
 """What the descent page and the race both offer: loss, batches, standardising, start and steps."""
 
+from functools import partial
+
 from ..engine import LOSSES
-from .kinds import Choice, Flag, Integer, OptionalNumber, Setting, is_integer, is_numbers, limits_of
+from .kinds import Choice, Flag, Integer, OptionalNumber, Setting, is_integers, is_numbers, limits_of
 
 # Settings that suit one data set and model only.
 FIT = ("data.", "model.")
@@ -33,13 +35,7 @@ class Training:
         self.start: Setting[list[float] | None] = Setting(
             f"{page}.start", None, lambda value: value is None or is_numbers(value, 1000)
         )
-        self.pair: Setting[list[int]] = Setting(
-            f"{page}.pair",
-            [],
-            lambda pair: (
-                isinstance(pair, list) and len(pair) <= 2 and all(is_integer(i, 0, 1000) for i in pair)
-            ),
-        )
+        self.pair: Setting[list[int]] = Setting(f"{page}.pair", [], partial(is_integers, most=2, high=1000))
         for setting in (self.standardize, self.start, self.pair):
             setting.resets_with(*FIT)
         self.start.in_data_units()

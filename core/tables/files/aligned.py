@@ -64,7 +64,7 @@ def _comment(line: str, width: int) -> Row:
     """One cell, unless it may name the columns. The first cell keeps the mark."""
     text = line.lstrip("#%/ \t")
     for names in (words(text), re.split(r"\s{2,}", text.strip())):
-        if len(names) == width and not _PROSE.fullmatch(text):
+        if 0 < len(names) == width and not _PROSE.fullmatch(text):
             return [f"# {names[0]}", *names[1:]]
     return [line.strip()]
 

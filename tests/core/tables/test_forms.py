@@ -470,3 +470,8 @@ def test_published_tables(outside_data):
             assert len(points.y) == line["usable_rows"], name
             assert expected["y"] in points.y_name
             assert_allclose(np.polyfit(points.x, points.y, 1), [line["slope"], line["intercept"]], rtol=1e-9)
+
+
+def test_a_bare_comment_above_blank_lines_is_refused_with_a_message():
+    with pytest.raises(InputError):
+        suggest_columns(read_table(b"#\n\n\nsee page2 here\n"))

@@ -43,10 +43,6 @@ def paste_menu() -> None:
 
     menu = st.popover(tr("Paste"), icon=":material/content_paste:", key="paste-menu", on_change="rerun")
     with menu, st.form("paste", border=False, width=420):
-        st.text_area(
-            tr("Cells copied from a spreadsheet, a web page or a text file"),
-            key="pasted",
-            height=200,
-            placeholder="x\ty\n1\t2.9\n2\t5.1\n3\t7.2",
-        )
+        label = tr("Cells copied from a spreadsheet, a web page or a text file")
+        st.text_area(label, key="pasted", height=200, placeholder="x\ty\n1\t2.9\n2\t5.1\n3\t7.2")
         st.form_submit_button(tr("Use these cells"), on_click=receive, type="primary")

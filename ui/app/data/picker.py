@@ -92,8 +92,5 @@ def _own_controls() -> None:
             st.html(preview(attempt, first=3, chosen_only=True))
         if attempt.points:
             st.caption(reading.rows_used(attempt))
-    st.page_link(
-        page_path("data"),
-        label=tr("Paste cells, edit the table or change how it is read"),
-        icon=":material/table:",
-    )
+    label = tr("Paste cells, edit the table or change how it is read")
+    st.page_link(page_path("data"), label=label, icon=":material/table:")

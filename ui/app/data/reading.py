@@ -182,15 +182,8 @@ def layout_controls(attempt: Attempt) -> None:
             tr("Encoding"), ENCODINGS, index=None, placeholder=tr("automatic"), width=170, **binding
         )
     binding = _bind("first-row", reading.get("first_row"), lambda row: _AFRESH | {"first_row": row})
-    st.number_input(
-        tr("Data starts at row"),
-        1,
-        LAST_FIRST_ROW,
-        None,
-        placeholder=tr("automatic"),
-        width=170,
-        **binding,
-    )
+    label = tr("Data starts at row")
+    st.number_input(label, 1, LAST_FIRST_ROW, None, placeholder=tr("automatic"), width=170, **binding)
     sideways = reading.get("sideways", bool(table and table.sideways))
     binding = _bind("sideways", sideways, lambda on: _AFRESH | {"sideways": on, "first_row": None})
     st.toggle(tr("Each variable is a row"), **binding)

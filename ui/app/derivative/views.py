@@ -14,16 +14,9 @@ from ui.app.data.choice import current_scene, current_setup
 from ui.app.data.picker import picker
 from ui.app.preferences import tensorflow_works
 from ui.player import Event, Scene
+from ui.scenes.derivative import views
 from ui.scenes.derivative.secant import SIGNS
 from ui.scenes.derivative.steps import step_name
-from ui.scenes.derivative.views import (
-    flat_point_of,
-    function_of,
-    loss_of,
-    point_of,
-    shown_span,
-    stepped_subject,
-)
 from ui.scenes.figures.equations import factor_latex, parameter_names, term_names
 from ui.scenes.setup import Setup
 from ui.settings import derivative as settings
@@ -38,7 +31,7 @@ from .secant_working import show_algebra, show_rounding
 def _bar(subject: Subject) -> tuple[Any, Setup, Function, places.Slips]:
     """The row of controls, with those for the function already in it."""
     (setup, slips), bar = places.usable_setup(subject), controls.bar()
-    f = function_of(setup, subject)
+    f = views.function_of(setup, subject)
     with bar:
         choose_function(subject)
         show_understood(f, slips.get(subject.formula.id))
@@ -60,7 +53,7 @@ def secant_view() -> Scene:
         else:
             places.drag(subject, subject.x, event.x)
 
-    scene, point = current_scene(setup), point_of(setup, subject.x)
+    scene, point = current_scene(setup), views.point_of(setup, subject.x)
     player.show(scene, "derivative", handle)
     show_algebra(f)
     show_rounding(f, point.number.value, point.name, SIGNS[side][-1])
@@ -69,12 +62,12 @@ def secant_view() -> Scene:
 
 
 def steps_view() -> Scene:
-    subject = stepped_subject(current_setup())
+    subject = views.stepped_subject(current_setup())
     bar, setup, f, slips = _bar(subject)
     with bar:
         directions = {"predict": tr("Predict the curve"), "downhill": tr("Walk downhill")}
         downhill = controls.segments(settings.DIRECTION, tr("Use the slope to"), directions) == "downhill"
-    scene, shown, t = current_scene(setup), shown_span(setup, subject), step_name(f)
+    scene, shown, t = current_scene(setup), views.shown_span(setup, subject), step_name(f)
 
     def handle(event: Event) -> None:
         if event.type == "dial":
@@ -117,7 +110,7 @@ def partial_view() -> Scene:
             "Together the two slopes make the gradient. It points straight uphill, so we step against it."
         )
     )
-    if verdict := flat_point_of(setup)[1]:
+    if verdict := views.flat_point_of(setup)[1]:
         st.caption(tr_markdown(verdict))
     places.place_controls(setup, subject, f, slips)
     return shown
@@ -142,15 +135,10 @@ def loss_view() -> Scene:
         }
         loss = controls.select(settings.LOSS, tr("Loss"), conventions, width=310)
         problem = tensorflow_problem()
-        wanted = controls.toggle(
-            settings.TAPE,
-            tr("Check with TensorFlow"),
-            disabled=problem is not None,
-            help=tr_markdown(problem) if problem else None,
-        )
-        if wanted:
+        reason = tr_markdown(problem) if problem else None
+        if controls.toggle(settings.TAPE, tr("Check with TensorFlow"), disabled=bool(reason), help=reason):
             tensorflow_works(settings.TAPE)
-    shown, place_of = current_scene(), loss_of(setup).place_of
+    shown, place_of = current_scene(), views.loss_of(setup).place_of
     player.show(shown, "derivative", lambda event: session.put(settings.PLACE, place_of(event.x)))
     st.container(key="hint").markdown(
         tr(

@@ -15,15 +15,12 @@ MOST_EPOCHS = 200
 
 
 def show_working(objective: Objective, run: Run, dataset: Dataset) -> None:
-    if (fold := controls.fold(tr("Where the gradient comes from"), "derivation")).open:
-        with fold:
-            _derivation(objective, dataset)
-    if (fold := controls.fold(tr("The result, the curvature and the largest stable rate"), "result")).open:
-        with fold:
-            _result(objective, run)
-    if run.batch_size and (fold := controls.fold(tr("The loss after each epoch"), "epochs")).open:
-        with fold:
-            _epochs(run)
+    controls.folded(tr("Where the gradient comes from"), "derivation", _derivation, objective, dataset)
+    controls.folded(
+        tr("The result, the curvature and the largest stable rate"), "result", _result, objective, run
+    )
+    if run.batch_size:
+        controls.folded(tr("The loss after each epoch"), "epochs", _epochs, run)
 
 
 def _derivation(objective: Objective, dataset: Dataset) -> None:

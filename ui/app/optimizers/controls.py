@@ -7,7 +7,6 @@ import streamlit as st
 
 from core import LANDSCAPES, OPTIMIZERS, InputError, Landscape, Message, Objective
 from core.descent.tuning import RATES_TRIED
-from ui import settings
 from ui.app import controls, session
 from ui.app.data.choice import current_setup
 from ui.app.examples import Examples
@@ -20,19 +19,9 @@ from ui.scenes.figures.surface_map import SurfaceMap
 from ui.scenes.runs.optimizers import explained_runner
 from ui.scenes.runs.race import Race, runner_names
 from ui.scenes.runs.terrain import terrain_of, typed_function
-from ui.settings.optimizers import (
-    CONDITION,
-    EXPLAINED,
-    FAIRNESS,
-    FARTHEST,
-    FORMULA,
-    LANDSCAPE,
-    RUNNERS,
-    SHARED_RATE,
-    TOLERANCE,
-    TRAINING,
-    WINDOW,
-)
+from ui.settings import optimizers as settings
+from ui.settings.kinds import defaults
+from ui.settings.optimizers import EXPLAINED, FAIRNESS, FARTHEST, RUNNERS, SHARED_RATE, TRAINING, WINDOW
 from ui.translation import tr, tr_markdown
 
 SHARED = TrainingControls(TRAINING)
@@ -55,7 +44,7 @@ def main_controls() -> None:
     EXAMPLES.control(width=205)
     landscapes = {id: tr(landscape.name) for id, landscape in LANDSCAPES.items()}
     choices = {"data": tr("The loss on the data"), **landscapes, "typed": tr("Your own f(x, y)")}
-    controls.select(LANDSCAPE, tr("Landscape"), choices, width=205)
+    controls.select(settings.LANDSCAPE, tr("Landscape"), choices, width=205)
     rates = {"same": tr("Same rate"), "best": tr("Each at its best"), "own": tr("Own rates")}
     controls.segments(FAIRNESS, tr("Learning rates"), rates)
     names = dict(enumerate(runner_names([entry["optimizer"] for entry in session.get(RUNNERS)])))
@@ -77,7 +66,8 @@ def _typed_names() -> tuple[str, list[str]]:
 def formula_control() -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="typed-landscape"):
         st.markdown(f"{_typed_names()[0]} =", width="content")
-        binding = controls.bound(FORMULA.id, session.get(FORMULA), session.setter(FORMULA), in_view=True)
+        formula = settings.FORMULA
+        binding = controls.bound(formula.id, session.get(formula), session.setter(formula), in_view=True)
         st.text_input("f(x, y)", label_visibility="collapsed", width=420, **binding)
         st.markdown(f"${typed_function(current_setup()).latex}$")
 
@@ -102,7 +92,7 @@ def explanation(race: Race) -> None:
 def _changed_rates(race: Race) -> Message | None:
     """Best rates are expected to change, and the scoreboard shows them."""
     views = {TRAINING.in_3d.id, EXPLAINED.id}
-    chosen = settings.defaults("optimizers", "data", "model", "edits").keys() - views
+    chosen = defaults("optimizers", "data", "model", "edits").keys() - views
     rates: dict[str, float] = {}
     safe: list[str] = []
     if session.get(FAIRNESS) == "same":
@@ -116,7 +106,7 @@ def _changed_rates(race: Race) -> Message | None:
 
 def more_controls() -> None:
     """These need no race, so they stay usable when one is refused."""
-    if session.get(LANDSCAPE) == "data":
+    if session.get(settings.LANDSCAPE) == "data":
         with st.container(horizontal=True, vertical_alignment="bottom"):
             SHARED.loss_control()
             SHARED.standardize_control()
@@ -126,12 +116,12 @@ def more_controls() -> None:
         controls.integer(TRAINING.steps, tr("Steps"), step=50)
     left, right = st.columns(2)
     with left:
-        controls.optional_number(TOLERANCE, tr("Tolerance"), placeholder=tr("automatic"), step=0.001)
+        controls.optional_number(settings.TOLERANCE, tr("Tolerance"), placeholder=tr("automatic"), step=0.001)
     with right:
         controls.optional_number(
             SHARED_RATE, tr("The same rate, exactly"), share_rate, placeholder=tr("a safe one"), step=0.001
         )
-    if session.get(LANDSCAPE) == "typed":
+    if session.get(settings.LANDSCAPE) == "typed":
         _window_controls()
     # The page itself says why there is no terrain.
     with suppress(InputError):
@@ -176,7 +166,7 @@ def handle(event: Event, surface_map: SurfaceMap) -> None:
     elif event.name == "rate":
         session.put(SHARED_RATE, event.x)
     elif event.name == "condition":
-        session.put(CONDITION, event.x)
+        session.put(settings.CONDITION, event.x)
     elif event.name.startswith("explain "):
         index = int(event.name.removeprefix("explain "))
         session.put(EXPLAINED, None if index == session.get(EXPLAINED) else index)

@@ -33,20 +33,13 @@ def menu() -> None:
             tr("All twelve") if len(OPTIMIZERS) == MAX_RUNNERS else tr("Twelve at once"), on_click=_enter_all
         )
     with st.container(width=480):
+        bound = controls.bound("edited-runner", index, partial(st.session_state.__setitem__, _EDITED))
         st.pills(
-            tr("Change a runner"),
-            range(len(names)),
-            format_func=names.__getitem__,
-            required=True,
-            **controls.bound("edited-runner", index, partial(st.session_state.__setitem__, _EDITED)),
+            tr("Change a runner"), range(len(names)), format_func=names.__getitem__, required=True, **bound
         )
         _fields(index, entries[index])
-        st.button(
-            tr("Remove {name}", name=names[index]),
-            icon=":material/delete:",
-            disabled=len(entries) == 1,
-            on_click=partial(_remove, index),
-        )
+        label, remove = tr("Remove {name}", name=names[index]), partial(_remove, index)
+        st.button(label, icon=":material/delete:", disabled=len(entries) == 1, on_click=remove)
 
 
 def _fields(index: int, entry: Entry) -> None:

@@ -18,12 +18,8 @@ from .controls import share_rate
 
 
 def show_working(race: Race) -> None:
-    if (fold := controls.fold(tr("The code that ran"), "source")).open:
-        with fold:
-            _source(race)
-    if (fold := controls.fold(tr("How forgiving is each one? Result against rate"), "forgiving")).open:
-        with fold:
-            _forgiveness(race)
+    controls.folded(tr("The code that ran"), "source", _source, race)
+    controls.folded(tr("How forgiving is each one? Result against rate"), "forgiving", _forgiveness, race)
 
 
 def _source(race: Race) -> None:

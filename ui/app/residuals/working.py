@@ -23,9 +23,7 @@ DIGITS = 8
 
 def show_working(guess: Guess, fit: Fit) -> None:
     dataset = guess.view.dataset
-    if (fold := controls.fold(tr("Row by row"), "rows")).open:
-        with fold:
-            _rows(guess, fit)
+    controls.folded(tr("Row by row"), "rows", _rows, guess, fit)
     if (fold := controls.fold(tr("The best fit, worked out by hand"), "closed-form")).open:
         with fold:
             notation = Notation(fit, dataset.x, dataset.y, DIGITS)

@@ -162,9 +162,7 @@ def show_folds(standings: Standings) -> None:
         with fold:
             for tab, loop in zip(st.tabs(list(loops)), loops.values(), strict=True):
                 tab.code(inspect.getsource(loop), language="python")
-    if (fold := controls.fold(tr("What was measured, and why the times differ"), "method")).open:
-        with fold:
-            _method(standings)
+    controls.folded(tr("What was measured, and why the times differ"), "method", _method, standings)
 
 
 def _method(standings: Standings) -> None:

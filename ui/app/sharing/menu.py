@@ -83,13 +83,8 @@ def _share(frame: int) -> None:
                 )
         with st.container(horizontal=True):
             name = f"descent-lab-{page}.json"
-            st.download_button(
-                tr("Save as a file"),
-                lambda: stored.to_json(experiment()),
-                name,
-                "application/json",
-                on_click="ignore",
-            )
+            label, mime = tr("Save as a file"), "application/json"
+            st.download_button(label, lambda: stored.to_json(experiment()), name, mime, on_click="ignore")
 
 
 def is_local(url: str) -> bool:

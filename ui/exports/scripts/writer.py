@@ -42,11 +42,7 @@ def write_script(
 
 def _introduction(run: Run, library: Library, problem: ProblemSource, expected: Expectation) -> str:
     name = OPTIMIZERS[run.runner.optimizer].name
-    paragraphs = [
-        f"{name} on {problem.title}: {library.name}.",
-        expected.ending,
-        *map(str, expected.caveats),
-    ]
+    paragraphs = [f"{name} on {problem.title}: {library.name}.", expected.ending, *map(str, expected.caveats)]
     return "\n\n".join(textwrap.fill(text, 97, break_on_hyphens=False) for text in paragraphs)
 
 

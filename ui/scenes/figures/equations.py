@@ -6,19 +6,9 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
+from ... import engine
 from ...data.dataset import Dataset
-from ...engine import (
-    MOST_DIGITS,
-    Fit,
-    Loss,
-    Notation,
-    Objective,
-    Run,
-    clearest_notation,
-    format_number,
-    power_names,
-    subscript,
-)
+from ...engine import Fit, Loss, Notation, Objective, Run, format_number, power_names, subscript
 from ...translation import tr
 
 
@@ -39,7 +29,7 @@ def term_names(dataset: Dataset, fit: Fit, variable: str = "x") -> list[str]:
 
 
 def fit_equation(notation: Notation) -> str:
-    if notation.needs > MOST_DIGITS:
+    if notation.needs > engine.MOST_DIGITS:
         return tr("No equation can be shown: its terms cancel by more digits than the computer holds.")
     return notation.equation
 
@@ -47,7 +37,7 @@ def fit_equation(notation: Notation) -> str:
 def run_equations(objective: Objective, run: Run, steps: NDArray[np.intp]) -> list[str]:
     """The curve after each of these steps, in the form in which every page writes the best fit."""
     data = objective.regression
-    notation = clearest_notation(data.fit, data.x, data.y)
+    notation = engine.clearest_notation(data.fit, data.x, data.y)
     if notation.centred:
         # The path in the user's units has already lost the digits that cancel.
         return notation.write(notation.from_basis(run.points[steps], objective.bowl.to_internal))

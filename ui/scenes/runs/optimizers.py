@@ -4,17 +4,8 @@ import numpy as np
 
 from ...engine import Message, Objective, Runner, format_number
 from ...player import Dial, Html, Scene, Varying, html, join, notice, thin
+from ...settings import optimizers as settings
 from ...settings.data import SOURCE
-from ...settings.optimizers import (
-    CONDITION,
-    EXPLAINED,
-    FAIRNESS,
-    LANDSCAPE,
-    RUNNERS,
-    SHARED_RATE,
-    TOLERANCE,
-    TRAINING,
-)
 from ...translation import tr
 from ..figures.data import DataView
 from ..figures.surface_map import SurfaceMap
@@ -36,14 +27,15 @@ MOST_CURVE_POINTS = 100_000
 
 
 def race_of(setup: Setup) -> Race:
-    entered = [Runner(**entry) for entry in setup[RUNNERS]]
-    rates = setup[FAIRNESS], setup[SHARED_RATE]
-    return Race(setup, TRAINING, terrain_of(setup), entered, *rates, tolerance=setup[TOLERANCE])
+    entered = [Runner(**entry) for entry in setup[settings.RUNNERS]]
+    rates = setup[settings.FAIRNESS], setup[settings.SHARED_RATE]
+    tolerance = setup[settings.TOLERANCE]
+    return Race(setup, settings.TRAINING, terrain_of(setup), entered, *rates, tolerance=tolerance)
 
 
 def explained_runner(setup: Setup) -> int | None:
-    index = setup[EXPLAINED]
-    return index if index is not None and index < len(setup[RUNNERS]) else None
+    index = setup[settings.EXPLAINED]
+    return index if index is not None and index < len(setup[settings.RUNNERS]) else None
 
 
 def scene(setup: Setup) -> Scene:
@@ -58,7 +50,7 @@ def scene(setup: Setup) -> Scene:
         frames = int(np.clip(MOST_CURVE_POINTS // curve_points, 121, frames))
     steps = thin(race.plan.steps + 1, frames)
 
-    dials = [_condition_dial(setup[CONDITION])] if setup[LANDSCAPE] == "bowl" else []
+    dials = [_condition_dial(setup[settings.CONDITION])] if setup[settings.LANDSCAPE] == "bowl" else []
     previews: list[Previews | None] = [None] * len(race.runs)
     if race.fairness == "same":
         # Preview marks answer to every previewing dial, so they would mislead beside the bowl's.
@@ -76,7 +68,7 @@ def scene(setup: Setup) -> Scene:
     if explained is not None:
         shown.append(close_up_panel(lanes[-1], race.names[explained], surface_map, surface))
         details = join([_explanation(race, lanes[-1], surface_map), details])
-    story = f"{setup[LANDSCAPE]} {setup[SOURCE]}"
+    story = f"{setup[settings.LANDSCAPE]} {setup[SOURCE]}"
     return race.scene(shown, steps, dials=dials, outcome=_caveat(race), details=details, story=story)
 
 

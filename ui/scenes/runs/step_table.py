@@ -4,19 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ... import tracing
+from ... import engine, tracing
 from ...data.dataset import Dataset
-from ...engine import (
-    OPTIMIZERS,
-    Array,
-    Message,
-    Objective,
-    Run,
-    digits_beside,
-    format_number,
-    sensitivity,
-    without_rounding,
-)
+from ...engine import Array, Message, Objective, Run, format_number, sensitivity, without_rounding
 from ...player import Html, Varying, html, join, numbers
 from ...translation import tr
 from ..figures.equations import term_names
@@ -47,7 +37,7 @@ def step_in_numbers(
         gradient = numbers(gradients[:, index], 6)
         change = (
             html("− {rate} × ({gradient})", rate=rate, gradient=gradient)
-            if tracing.is_plain_descent(OPTIMIZERS[run.runner.optimizer])
+            if tracing.is_plain_descent(engine.OPTIMIZERS[run.runner.optimizer])
             else html(Message("+ the optimizer's step ({move})"), move=numbers(moves[:, index], 6))
         )
         return html(
@@ -126,7 +116,7 @@ def _notes(objective: Objective, dataset: Dataset, shown: int) -> list[str]:
     if objective.standardize and dataset.x.ndim == 1:
         scale = float(objective.scale[0])
         mean = float(without_rounding(objective.centre[0], scale))
-        centre = format_number(mean, max(6, digits_beside(mean, scale, 5)))
+        centre = format_number(mean, max(6, engine.digits_beside(mean, scale, 5)))
         notes.append(
             tr(
                 "Descent works on z = (x − {centre}) / {scale}; a primed parameter multiplies z. "
