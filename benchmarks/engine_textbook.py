@@ -1,6 +1,7 @@
 """The engine on NumPy against the textbook loop that /scale shows, both from the raw arrays."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import repeat
 
 import numpy as np
@@ -11,6 +12,18 @@ from core.common.arrays import Array
 from core.contenders import textbook_numpy
 
 RATE = 0.01
+
+
+def with_losses(x: Array, y: Array, loss: str, steps: int) -> Array:
+    """The textbook loop, which also records the loss as we do. It reuses the arrays that it has made."""
+    a, b, record = 0.0, 0.0, []
+    for _ in range(steps):
+        r = y - (a * x + b)
+        derivative = 2 * r if loss == "mse" else np.sign(r) if loss == "absolute" else np.clip(r, -1, 1)
+        costs = r * r if loss == "mse" else derivative * (r if loss == "absolute" else r - derivative / 2)
+        a, b = a + RATE * np.mean(derivative * x), b + RATE * np.mean(derivative)
+        record.append((a, b, np.mean(costs)))
+    return np.array(record)[:, :2]
 
 
 def loop_row(n: int, loss: str, steps: int) -> Row:
@@ -24,8 +37,10 @@ def loop_row(n: int, loss: str, steps: int) -> Row:
     def theirs() -> Array:
         return np.array(list(textbook_numpy.descend(repeat((x, y), steps), loss, RATE)))
 
-    times, answers = time_all({"NumPy": ours, "textbook loop": theirs})
-    check_agreement("The textbook loop", answers["textbook loop"], answers["NumPy"], 1e-9)
+    same_work = partial(with_losses, x, y, loss, steps)
+    times, answers = time_all({"NumPy": ours, "textbook loop": theirs, "with its losses": same_work})
+    for name, answer in answers.items():
+        check_agreement(name, answer, answers["NumPy"], 1e-9)
     target = 2 if n >= 10**6 else 1
     return Row(f"{steps} steps, {loss} loss, {n:,} points", {"NumPy": times.pop("NumPy")}, times, target)
 

@@ -31,6 +31,7 @@ def enter_six(browser: Browser, url: str) -> Page:
 
 def time_race(page: Page, where: str) -> None:
     def move_start(turn: int) -> float:
+        page.wait_for_timeout(500)  # or this click would be the second half of a double click
         x, y = pixel_of(page, 0, -0.5 - 0.1 * turn, 1)
         return redraw_seconds(page, lambda: page.mouse.click(x, y))
 
