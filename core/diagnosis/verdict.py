@@ -14,8 +14,15 @@ class Status(StrEnum):
 
     @property
     def label(self) -> Message:
-        labels = Message("converged"), Message("hovering"), Message("unfinished"), Message("diverged")
-        return next(label for label in labels if label.template == self.value)
+        return _LABELS[self]
+
+
+_LABELS = {
+    Status.CONVERGED: Message("converged"),
+    Status.HOVERING: Message("hovering"),
+    Status.UNFINISHED: Message("unfinished"),
+    Status.DIVERGED: Message("diverged"),
+}
 
 
 class Cause(Enum):

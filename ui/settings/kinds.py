@@ -86,7 +86,6 @@ class OptionalNumber(Setting[float | None]):
 
 class Text(Setting[str]):
     def __init__(self, id: str, default: str, longest: int) -> None:
-        self.longest = longest
         super().__init__(id, default, lambda value: isinstance(value, str) and len(value) <= longest)
 
 

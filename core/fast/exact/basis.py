@@ -53,8 +53,7 @@ class Basis:
         return np.array([np.ones(len(x)), *terms] if self.model.intercept else terms)
 
     def to_powers(self, centre: Array, scale: Array) -> Precise:
-        """The triangle that turns coefficients in this basis into those of powers of u = (x −
-        centre)/scale."""
+        """The triangle from coefficients in this basis to those of powers of u = (x − centre)/scale."""
         model, size = self.model, self.model.size
         scales, gain = decimals(scale), decimals(self.gain)
         # z = slope·u + offset

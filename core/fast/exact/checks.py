@@ -75,9 +75,8 @@ def refuse_dependence(model: Model, x: Array, names: Sequence[str], term: int, t
             value=format_number(values[0]),
         )
     if model.columns > 1:
-        shares = np.abs(floats(invert_triangle(triangle[:term, :term]) @ triangle[:term, term]))[
-            model.intercept :
-        ]
+        weights = floats(invert_triangle(triangle[:term, :term]) @ triangle[:term, term])
+        shares = np.abs(weights[model.intercept :])
         others = [names[j] for j in range(column) if shares[j] > 1e-8 * shares.max()]
         raise InputError(
             "There is no unique fit: {name} can be worked out from {others}. Leave one of them out.",

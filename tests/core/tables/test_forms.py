@@ -382,6 +382,7 @@ def archive(name, content):
         (b"name,x\nAnn,1\nBo,2\n", "Only one column"),
         (b"a,b\nc,d\n", "no numbers"),
         (b"x,y\n", "no numbers"),
+        (b"#\n\n\nsee page2 here\n", "no numbers"),
         (b"x,y\n1,2\n", "at least two rows"),
         (b"%PDF-1.7\n1 0 obj\n", "PDF"),
         (b"<html><table><tr><td>1", "web page"),
@@ -470,8 +471,3 @@ def test_published_tables(outside_data):
             assert len(points.y) == line["usable_rows"], name
             assert expected["y"] in points.y_name
             assert_allclose(np.polyfit(points.x, points.y, 1), [line["slope"], line["intercept"]], rtol=1e-9)
-
-
-def test_a_bare_comment_above_blank_lines_is_refused_with_a_message():
-    with pytest.raises(InputError):
-        suggest_columns(read_table(b"#\n\n\nsee page2 here\n"))

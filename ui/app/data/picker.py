@@ -21,17 +21,17 @@ _LONGEST_LABEL = 28
 
 def picker(with_own_controls: bool = True) -> None:
     """The data page has the controls for the visitor's own table on the page itself."""
-    sources = _sources()
-    label = _shortened(sources[source()])
+    chosen = source()
+    sources = _sources(chosen)
+    label = _shortened(sources[chosen])
     with (
         st.popover(as_markdown(label), icon=":material/scatter_plot:", key="data-picker"),
         st.container(width=460, key="data-menu"),
     ):
-        binding = controls.bound(SOURCE.id, source(), _choose)
-        controls.menu(tr("Data"), sources, **binding)
-        if source() == "generator":
+        controls.menu(tr("Data"), sources, **controls.bound(SOURCE.id, chosen, _choose))
+        if chosen == "generator":
             generator_controls()
-        elif source() in SAMPLES and (credit := load_sample(source()).credit):
+        elif chosen in SAMPLES and (credit := load_sample(chosen).credit):
             st.caption(tr_markdown(credit))
         if with_own_controls:
             _own_controls()
@@ -56,9 +56,9 @@ def _waiting_notice(attempt: Attempt) -> None:
         st.page_link(page_path("data"), label=label, icon=icon)
 
 
-def _sources() -> dict[str, str]:
+def _sources(chosen: str) -> dict[str, str]:
     names: dict[str, str | Message] = {
-        id: name for id, name in NAMES.items() if id != "points" or source() == "points"
+        id: name for id, name in NAMES.items() if id != "points" or chosen == "points"
     }
     names |= {f"shelf-{id}": own.label(file) for id, (file, _) in own.shelf().items()}
     if attempt := own.in_use():

@@ -177,10 +177,9 @@ def layout_controls(attempt: Attempt) -> None:
     if table is None or table.encoding:
         shown = reading.get("encoding", table and table.encoding)
         binding = _bind("encoding", shown, lambda encoding: {"encoding": encoding})
-        binding["help"] = tr("Choose another if names or signs look garbled.")
-        controls.menu(
-            tr("Encoding"), ENCODINGS, index=None, placeholder=tr("automatic"), width=170, **binding
-        )
+        label, blank = tr("Encoding"), tr("automatic")
+        hint = tr("Choose another if names or signs look garbled.")
+        controls.menu(label, ENCODINGS, index=None, placeholder=blank, help=hint, width=170, **binding)
     binding = _bind("first-row", reading.get("first_row"), lambda row: _AFRESH | {"first_row": row})
     label = tr("Data starts at row")
     st.number_input(label, 1, LAST_FIRST_ROW, None, placeholder=tr("automatic"), width=170, **binding)
